@@ -1,0 +1,68 @@
+//! The forms in which a frame's time can be given.
+
+use core::time::Duration;
+
+use super::Clock;
+use super::advance::Frame;
+use crate::time::NANOS_PER_SEC;
+
+/// The time since the last frame: a [`Duration`], or seconds as `f32` or `f64`.
+///
+/// Seconds are rounded up to a nanosecond, so that `1.0 / 60.0` is a whole step at 60 Hz. Negative
+/// and NaN seconds count as zero, and infinite ones as the longest `Duration`.
+///
+/// The trait is sealed.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a frame time",
+    label = "give a `Duration`, or seconds as `f32` or `f64`"
+)]
+pub trait Elapsed: Copy {
+    // `Frame` cannot be named outside this crate, which is the seal.
+    #[doc(hidden)]
+    fn begin(self, clock: &mut Clock) -> Frame;
+}
+
+impl Elapsed for Duration {
+    #[inline(always)]
+    fn begin(self, clock: &mut Clock) -> Frame {
+        clock.take_in(self)
+    }
+}
+
+impl Elapsed for f64 {
+    #[inline]
+    fn begin(self, clock: &mut Clock) -> Frame {
+        clock.take_in(round_up(self))
+    }
+}
+
+impl Elapsed for f32 {
+    #[inline]
+    fn begin(self, clock: &mut Clock) -> Frame {
+        f64::from(self).begin(clock)
+    }
+}
+
+/// What `tick` passes to `update`, so that the two share one body.
+#[derive(Clone, Copy, Debug)]
+pub struct OneStep;
+
+#[doc(hidden)]
+#[diagnostic::do_not_recommend]
+impl Elapsed for OneStep {
+    #[inline(always)]
+    fn begin(self, clock: &mut Clock) -> Frame {
+        clock.take_in_tick()
+    }
+}
+
+#[inline]
+fn round_up(secs: f64) -> Duration {
+    let nanos = secs * NANOS_PER_SEC as f64;
+    if nanos >= u64::MAX as f64 {
+        return Duration::try_from_secs_f64(secs).unwrap_or(Duration::MAX);
+    }
+    // The cast turns NaN and negative numbers into 0. `ceil` is not in `core`.
+    let whole = nanos as u64;
+    Duration::from_nanos(whole + u64::from((whole as f64) < nanos))
+}

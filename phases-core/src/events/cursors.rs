@@ -1,0 +1,97 @@
+//! How far each reader of a queue has come.
+
+use core::hash::{Hash, Hasher};
+
+/// Storage for one position per reader.
+pub trait Positions: AsRef<[usize]> + AsMut<[usize]> {
+    const MOST: usize;
+
+    /// Keeps the first positions, and starts any new ones at 0.
+    fn resize(&mut self, readers: usize);
+}
+
+#[derive(Clone, Debug)]
+pub struct Cursors<P> {
+    /// Counted from the oldest event that the queue holds.
+    pub(super) positions: P,
+    /// The schedule that reads the queue.
+    owner: Option<&'static str>,
+    /// The queue is an output: events that all readers have passed wait for the host.
+    pub(super) output: bool,
+}
+
+impl<P: Positions> Cursors<P> {
+    pub(super) const fn new(positions: P, output: bool) -> Self {
+        Self { positions, owner: None, output }
+    }
+
+    /// The positions of `schedule`'s readers.
+    #[inline]
+    pub(super) fn claim(&mut self, schedule: &'static str, readers: usize) -> &mut [usize] {
+        let known = self.owner.is_some_and(|owner| core::ptr::eq(owner, schedule));
+        if !known || self.positions.as_ref().len() != readers {
+            self.change_owner(schedule, readers);
+        }
+        self.positions.as_mut()
+    }
+
+    #[cold]
+    fn change_owner(&mut self, schedule: &'static str, readers: usize) {
+        if let Some(owner) = self.owner {
+            assert!(
+                owner == schedule && self.positions.as_ref().len() == readers,
+                "`{schedule}` reads an event queue that `{owner}` reads too; \
+                 give each its own queue, or `clear()` it when changing schedules"
+            );
+        }
+        self.owner = Some(schedule);
+        self.positions.resize(readers);
+    }
+
+    /// Moves the positions back over the events that all readers have passed, which the caller
+    /// must then remove. Returns how many.
+    #[inline]
+    pub(super) fn take_passed(&mut self) -> usize {
+        let positions = self.positions.as_mut();
+        let passed = positions.iter().copied().min().unwrap_or(0);
+        for position in positions {
+            *position -= passed;
+        }
+        passed
+    }
+
+    /// As `take_passed`, for the events that `drain` gives out of `len`.
+    pub(super) fn take_drained(&mut self, len: usize) -> usize {
+        if self.output {
+            return self.take_passed();
+        }
+        self.reset();
+        len
+    }
+
+    pub(super) fn reset(&mut self) {
+        self.positions.resize(0);
+        self.owner = None;
+        self.output = false;
+    }
+
+    /// The positions, such that a reader that has not come yet equals one at the start.
+    pub(super) fn significant(&self) -> &[usize] {
+        let positions = self.positions.as_ref();
+        &positions[..positions.iter().rposition(|&at| at != 0).map_or(0, |last| last + 1)]
+    }
+}
+
+impl<P: Positions> PartialEq for Cursors<P> {
+    fn eq(&self, other: &Self) -> bool {
+        self.significant() == other.significant()
+    }
+}
+
+impl<P: Positions> Eq for Cursors<P> {}
+
+impl<P: Positions> Hash for Cursors<P> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.significant().hash(state);
+    }
+}

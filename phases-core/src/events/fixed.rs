@@ -1,0 +1,195 @@
+//! The queue that never allocates.
+
+use core::{fmt, slice};
+
+use super::cursors::{Cursors, Positions};
+use super::params::Buffer;
+use super::{EventReader, EventWriter, Queue};
+
+/// An event queue with room for `N` events, which needs no allocator.
+///
+/// Systems use it through the same parameters as `Events`, and by the same rules. When it is full,
+/// the sender gets the event back and nothing is overwritten. Up to `READERS` systems may read it;
+/// one more fails the build.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct FixedEvents<T, const N: usize, const READERS: usize = 8> {
+    /// The first `len` are `Some`.
+    pub(super) slots: [Option<T>; N],
+    pub(super) len: usize,
+    pub(super) cursors: Cursors<FixedPositions<READERS>>,
+}
+
+impl<T, const N: usize, const READERS: usize> FixedEvents<T, N, READERS> {
+    /// An empty queue.
+    #[must_use]
+    pub const fn new() -> Self {
+        let positions = FixedPositions { all: [0; READERS], len: 0 };
+        Self { slots: [const { None }; N], len: 0, cursors: Cursors::new(positions, false) }
+    }
+
+    /// Adds an event and returns `None`, or returns the event if the queue is full.
+    #[inline]
+    #[must_use = "a full queue returns the event"]
+    pub fn send(&mut self, event: T) -> Option<T> {
+        self.writer().send(event)
+    }
+
+    /// A writer, for calling a system from a test.
+    #[inline]
+    pub fn writer(&mut self) -> EventWriter<'_, T> {
+        EventWriter(Buffer::Fixed { slots: &mut self.slots, len: &mut self.len })
+    }
+
+    /// Looks at the events that are held, without reading them.
+    #[inline]
+    #[must_use]
+    pub fn iter(&self) -> EventReader<'_, T> {
+        EventReader::of_slots(&self.slots[..self.len])
+    }
+
+    /// The number of events that are held.
+    #[must_use]
+    pub const fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether no event is held.
+    #[must_use]
+    pub const fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Whether the next event would be given back.
+    #[must_use]
+    pub const fn is_full(&self) -> bool {
+        self.len == N
+    }
+
+    /// Takes the events out, oldest first.
+    ///
+    /// If the queue is one of a schedule's `outputs` and systems read it too, an event that one of
+    /// them still waits for stays until a later call.
+    pub fn drain(&mut self) -> impl ExactSizeIterator<Item = T> {
+        let count = self.cursors.take_drained(self.len);
+        self.take_oldest(count)
+    }
+
+    /// Drops all events, read or not. Any schedule may read the queue next.
+    pub fn clear(&mut self) {
+        self.cursors.reset();
+        self.remove_oldest(self.len);
+    }
+
+    #[inline]
+    fn take_oldest(&mut self, count: usize) -> Drain<'_, T> {
+        let held = &mut self.slots[..self.len];
+        held.rotate_left(count);
+        self.len -= count;
+        Drain(held[self.len..].iter_mut())
+    }
+}
+
+/// Empties slots that are past the queue's end.
+struct Drain<'q, T>(slice::IterMut<'q, Option<T>>);
+
+impl<T> Iterator for Drain<'_, T> {
+    type Item = T;
+
+    fn next(&mut self) -> Option<T> {
+        self.0.next()?.take()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+}
+
+impl<T> ExactSizeIterator for Drain<'_, T> {}
+
+impl<T> Drop for Drain<'_, T> {
+    fn drop(&mut self) {
+        self.0.by_ref().for_each(|slot| *slot = None);
+    }
+}
+
+impl<T, const N: usize, const READERS: usize> Default for FixedEvents<T, N, READERS> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T: fmt::Debug, const N: usize, const READERS: usize> fmt::Debug
+    for FixedEvents<T, N, READERS>
+{
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("FixedEvents")
+            .field("events", &self.iter())
+            .field("cursors", &self.cursors.significant())
+            .finish()
+    }
+}
+
+impl<'q, T, const N: usize, const READERS: usize> IntoIterator for &'q FixedEvents<T, N, READERS> {
+    type Item = &'q T;
+    type IntoIter = EventReader<'q, T>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+#[doc(hidden)]
+#[diagnostic::do_not_recommend]
+impl<T, const N: usize, const READERS: usize> Queue for FixedEvents<T, N, READERS> {
+    type Event = T;
+    type Positions = FixedPositions<READERS>;
+
+    #[inline]
+    fn writer(&mut self) -> EventWriter<'_, T> {
+        self.writer()
+    }
+
+    #[inline]
+    fn held(&self) -> EventReader<'_, T> {
+        self.iter()
+    }
+
+    #[inline]
+    fn cursors(&mut self) -> &mut Cursors<Self::Positions> {
+        &mut self.cursors
+    }
+
+    #[inline]
+    fn remove_oldest(&mut self, count: usize) {
+        drop(self.take_oldest(count));
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct FixedPositions<const READERS: usize> {
+    pub(super) all: [usize; READERS],
+    pub(super) len: usize,
+}
+
+impl<const READERS: usize> AsRef<[usize]> for FixedPositions<READERS> {
+    #[inline]
+    fn as_ref(&self) -> &[usize] {
+        &self.all[..self.len]
+    }
+}
+
+impl<const READERS: usize> AsMut<[usize]> for FixedPositions<READERS> {
+    #[inline]
+    fn as_mut(&mut self) -> &mut [usize] {
+        &mut self.all[..self.len]
+    }
+}
+
+impl<const READERS: usize> Positions for FixedPositions<READERS> {
+    const MOST: usize = READERS;
+
+    fn resize(&mut self, readers: usize) {
+        self.all[readers..].fill(0);
+        self.len = readers;
+    }
+}

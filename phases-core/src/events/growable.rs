@@ -1,0 +1,149 @@
+//! The queue that grows as needed.
+
+use alloc::vec::Vec;
+
+use super::cursors::{Cursors, Positions};
+use super::params::Buffer;
+use super::{EventReader, EventWriter, Queue};
+
+/// A queue in which each reader gets each event once, in order, at any frame and step rate.
+///
+/// Make it a field of the state. Systems take an [`EventWriter`] or [`EventReader`] of the same
+/// name, or become callbacks with `#[each(field)]`. An event is freed once every reader has passed
+/// it, and the buffer is reused.
+///
+/// Two queues are equal when they hold the same events and their readers have come equally far.
+///
+/// One schedule reads a queue. A second one panics, naming both, unless the queue was
+/// [cleared](Self::clear) in between.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Events<T> {
+    pub(super) events: Vec<T>,
+    pub(super) cursors: Cursors<Vec<usize>>,
+}
+
+impl<T> Events<T> {
+    /// An empty queue, which has not allocated yet.
+    #[must_use]
+    pub const fn new() -> Self {
+        Self { events: Vec::new(), cursors: Cursors::new(Vec::new(), false) }
+    }
+
+    /// An empty queue with room for `capacity` events.
+    #[must_use]
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self { events: Vec::with_capacity(capacity), ..Self::new() }
+    }
+
+    /// Adds an event.
+    #[inline]
+    pub fn send(&mut self, event: T) {
+        self.events.push(event);
+    }
+
+    /// A writer, for calling a system from a test.
+    #[inline]
+    pub fn writer(&mut self) -> EventWriter<'_, T> {
+        EventWriter(Buffer::Growable(&mut self.events))
+    }
+
+    /// Looks at the events that are held, without reading them.
+    #[inline]
+    #[must_use]
+    pub fn iter(&self) -> EventReader<'_, T> {
+        EventReader::new(&self.events)
+    }
+
+    /// The number of events that are held.
+    #[must_use]
+    pub fn len(&self) -> usize {
+        self.events.len()
+    }
+
+    /// Whether no event is held.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.events.is_empty()
+    }
+
+    /// How many events the buffer has room for.
+    #[must_use]
+    pub fn capacity(&self) -> usize {
+        self.events.capacity()
+    }
+
+    /// Takes the events out, oldest first.
+    ///
+    /// If the queue is one of a schedule's `outputs` and systems read it too, an event that one of
+    /// them still waits for stays until a later call.
+    pub fn drain(&mut self) -> impl ExactSizeIterator<Item = T> {
+        let count = self.cursors.take_drained(self.events.len());
+        self.events.drain(..count)
+    }
+
+    /// Drops all events, read or not. Any schedule may read the queue next.
+    pub fn clear(&mut self) {
+        self.cursors.reset();
+        self.events.clear();
+    }
+}
+
+impl<T> Default for Events<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T> Extend<T> for Events<T> {
+    fn extend<I: IntoIterator<Item = T>>(&mut self, events: I) {
+        self.events.extend(events);
+    }
+}
+
+impl<'q, T> IntoIterator for &'q Events<T> {
+    type Item = &'q T;
+    type IntoIter = EventReader<'q, T>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+#[doc(hidden)]
+#[diagnostic::do_not_recommend]
+impl<T> Queue for Events<T> {
+    type Event = T;
+    type Positions = Vec<usize>;
+
+    #[inline]
+    fn writer(&mut self) -> EventWriter<'_, T> {
+        self.writer()
+    }
+
+    #[inline]
+    fn held(&self) -> EventReader<'_, T> {
+        self.iter()
+    }
+
+    #[inline]
+    fn cursors(&mut self) -> &mut Cursors<Vec<usize>> {
+        &mut self.cursors
+    }
+
+    #[inline]
+    fn remove_oldest(&mut self, count: usize) {
+        if count == self.events.len() {
+            self.events.clear();
+        } else if count > 0 {
+            self.events.drain(..count);
+        }
+    }
+}
+
+impl Positions for Vec<usize> {
+    const MOST: usize = usize::MAX;
+
+    fn resize(&mut self, readers: usize) {
+        Vec::resize(self, readers, 0);
+    }
+}

@@ -1,0 +1,16 @@
+//! Event queues, whose readers' cursors live in the queue.
+
+mod cursors;
+mod fixed;
+#[cfg(feature = "alloc")]
+mod growable;
+mod params;
+mod queue;
+#[cfg(feature = "serde")]
+mod save;
+
+pub use fixed::FixedEvents;
+#[cfg(feature = "alloc")]
+pub use growable::Events;
+pub use params::{EventReader, EventWriter};
+pub use queue::Queue;

@@ -1,0 +1,120 @@
+//! The two ends of a queue, as systems take them.
+
+#[cfg(feature = "alloc")]
+use alloc::vec::Vec;
+use core::iter::FusedIterator;
+use core::{fmt, slice};
+
+/// Sends events to the queue that the parameter is named after.
+#[derive(Debug)]
+pub struct EventWriter<'q, T>(pub(super) Buffer<'q, T>);
+
+#[derive(Debug)]
+pub(super) enum Buffer<'q, T> {
+    #[cfg(feature = "alloc")]
+    Growable(&'q mut Vec<T>),
+    Fixed {
+        slots: &'q mut [Option<T>],
+        len: &'q mut usize,
+    },
+}
+
+impl<T> EventWriter<'_, T> {
+    /// Adds an event to the queue and returns `None`.
+    ///
+    /// A [`FixedEvents`](crate::FixedEvents) that is full returns the event instead. An `Events`
+    /// is never full.
+    #[inline]
+    pub fn send(&mut self, event: T) -> Option<T> {
+        match &mut self.0 {
+            #[cfg(feature = "alloc")]
+            Buffer::Growable(events) => events.push(event),
+            Buffer::Fixed { slots, len } => {
+                let Some(slot) = slots.get_mut(**len) else { return Some(event) };
+                *slot = Some(event);
+                **len += 1;
+            }
+        }
+        None
+    }
+}
+
+/// An iterator over the events that this system has not been offered before, oldest first.
+///
+/// Those that it does not look at count as read.
+pub struct EventReader<'q, T> {
+    // One of the two is empty, by the kind of queue.
+    plain: slice::Iter<'q, T>,
+    slots: slice::Iter<'q, Option<T>>,
+}
+
+impl<'q, T> EventReader<'q, T> {
+    /// A reader of `events`, for calling a system from a test.
+    #[inline]
+    pub fn new(events: &'q [T]) -> Self {
+        Self { plain: events.iter(), slots: [].iter() }
+    }
+
+    #[inline]
+    pub(super) fn of_slots(slots: &'q [Option<T>]) -> Self {
+        Self { plain: [].iter(), slots: slots.iter() }
+    }
+
+    #[inline]
+    pub(super) fn after(self, count: usize) -> Self {
+        Self {
+            plain: self.plain.as_slice().get(count..).unwrap_or_default().iter(),
+            slots: self.slots.as_slice().get(count..).unwrap_or_default().iter(),
+        }
+    }
+
+    /// Whether no event is left.
+    #[inline]
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+}
+
+impl<'q, T> Iterator for EventReader<'q, T> {
+    type Item = &'q T;
+
+    #[inline]
+    fn next(&mut self) -> Option<&'q T> {
+        self.plain.next().or_else(|| self.slots.next()?.as_ref())
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let len = self.plain.len() + self.slots.len();
+        (len, Some(len))
+    }
+
+    #[inline]
+    fn fold<B, F: FnMut(B, &'q T) -> B>(self, init: B, f: F) -> B {
+        self.plain.chain(self.slots.flatten()).fold(init, f)
+    }
+}
+
+impl<T> DoubleEndedIterator for EventReader<'_, T> {
+    #[inline]
+    fn next_back(&mut self) -> Option<Self::Item> {
+        self.plain.next_back().or_else(|| self.slots.next_back()?.as_ref())
+    }
+}
+
+impl<T> ExactSizeIterator for EventReader<'_, T> {}
+
+impl<T> FusedIterator for EventReader<'_, T> {}
+
+impl<T> Clone for EventReader<'_, T> {
+    fn clone(&self) -> Self {
+        Self { plain: self.plain.clone(), slots: self.slots.clone() }
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for EventReader<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.clone()).finish()
+    }
+}

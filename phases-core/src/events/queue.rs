@@ -1,0 +1,86 @@
+//! What generated code does with a queue of either kind.
+//!
+//! `S` is the schedule, `READERS` the number of its systems that read the queue, and `slot` which
+//! of them this is.
+
+use core::any::type_name;
+
+use super::cursors::{Cursors, Positions};
+use super::{EventReader, EventWriter};
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an event queue",
+    label = "this needs a field of type `Events<_>` or `FixedEvents<_, N>`"
+)]
+#[doc(hidden)]
+pub trait Queue: Sized {
+    type Event;
+    type Positions: Positions;
+
+    fn writer(&mut self) -> EventWriter<'_, Self::Event>;
+    fn held(&self) -> EventReader<'_, Self::Event>;
+    fn cursors(&mut self) -> &mut Cursors<Self::Positions>;
+    fn remove_oldest(&mut self, count: usize);
+
+    /// Offers a reader its unread events, all of which then count as read.
+    #[inline]
+    fn read<S, const READERS: usize>(&mut self, slot: usize) -> EventReader<'_, Self::Event> {
+        let end = self.held().len();
+        let start = core::mem::replace(&mut claim::<Self, S, READERS>(self)[slot], end);
+        self.held().after(start)
+    }
+
+    /// Passes over a reader's unread events.
+    #[inline]
+    fn skip<S, const READERS: usize>(&mut self, slot: usize) {
+        self.read::<S, READERS>(slot);
+        self.release();
+    }
+
+    /// How many events a callback is to be called for.
+    #[inline]
+    fn unread<S, const READERS: usize>(&mut self, slot: usize) -> usize {
+        self.held().len() - claim::<Self, S, READERS>(self)[slot]
+    }
+
+    /// Takes one of the `left` events of a callback. The callback may have sent to the queue or
+    /// replaced it since the last one.
+    #[inline]
+    fn next(&mut self, slot: usize, left: &mut usize) -> Option<&Self::Event> {
+        *left = left.checked_sub(1)?;
+        let end = self.held().len();
+        let position = self.cursors().positions.as_mut().get_mut(slot).filter(|at| **at < end)?;
+        let index = core::mem::replace(position, *position + 1);
+        self.held().after(index).next()
+    }
+
+    /// Frees what every reader has passed.
+    #[inline]
+    fn release(&mut self) {
+        let cursors = self.cursors();
+        if !cursors.output {
+            let passed = cursors.take_passed();
+            self.remove_oldest(passed);
+        }
+    }
+
+    /// Marks the queue as one of `outputs`.
+    #[inline]
+    fn output<S, const READERS: usize>(&mut self) {
+        if READERS > 0 {
+            claim::<Self, S, READERS>(self);
+            self.cursors().output = true;
+        }
+    }
+}
+
+#[inline]
+fn claim<Q: Queue, S, const READERS: usize>(queue: &mut Q) -> &mut [usize] {
+    const {
+        assert!(
+            READERS <= Q::Positions::MOST,
+            "more systems read a `FixedEvents` than it has room for; raise its third parameter, `READERS`"
+        );
+    }
+    queue.cursors().claim(type_name::<S>(), READERS)
+}

@@ -1,0 +1,90 @@
+//! Drawing between two steps.
+
+use core::mem;
+use core::ops::{Add, Mul, Sub};
+
+use crate::{Alpha, Time};
+
+/// A value that steps change and frames draw, smoothly at any frame rate.
+///
+/// It keeps the value before and after the step that last set it, and which step that was. So it
+/// needs no system that copies "current" to "previous", and it comes to rest when nothing sets it.
+/// What is drawn is up to one step behind the simulation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
+pub struct Interpolated<T> {
+    #[cfg(feature = "serde")]
+    version: crate::save::Version,
+    previous: T,
+    current: T,
+    /// The number, from 1, of the step that last set it; 0 when it is new or teleported.
+    step: u64,
+}
+
+impl<T: Clone> Interpolated<T> {
+    /// A value at rest.
+    pub fn new(value: T) -> Self {
+        Self {
+            #[cfg(feature = "serde")]
+            version: crate::save::Version,
+            previous: value.clone(),
+            current: value,
+            step: 0,
+        }
+    }
+
+    /// The latest value, which is the one for game logic.
+    pub fn current(&self) -> T {
+        self.current.clone()
+    }
+
+    /// Sets the value that the running step ends with. A step may do so several times.
+    ///
+    /// Outside a step there is nothing to blend over, so this is then a [`teleport`](Self::teleport).
+    #[inline]
+    pub fn set(&mut self, value: T, time: Time) {
+        if !time.in_step {
+            return self.teleport(value);
+        }
+        let step = time.steps.saturating_add(1);
+        let before = mem::replace(&mut self.current, value);
+        if mem::replace(&mut self.step, step) != step {
+            self.previous = before;
+        }
+    }
+
+    /// Moves the value at once: no frame shows it on the way.
+    pub fn teleport(&mut self, value: T) {
+        *self = Self::new(value);
+    }
+
+    /// The value to draw, for `f32` and for vectors that scale by it, such as glam's.
+    #[inline]
+    pub fn blend(&self, alpha: Alpha) -> T
+    where
+        T: Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>,
+    {
+        self.blend_with(alpha, |from, to, part| from.clone() + (to - from) * part)
+    }
+
+    /// The value to draw, by your own `mix(previous, current, fraction)`: `Quat::slerp`, the
+    /// short way round for an angle, or arithmetic in `f64`.
+    #[inline]
+    pub fn blend_with(&self, alpha: Alpha, mix: impl FnOnce(T, T, f32) -> T) -> T {
+        if self.step != 0 && self.step == alpha.steps {
+            mix(self.previous.clone(), self.current(), alpha.get())
+        } else {
+            self.current()
+        }
+    }
+}
+
+impl<T: Clone> From<T> for Interpolated<T> {
+    fn from(value: T) -> Self {
+        Self::new(value)
+    }
+}

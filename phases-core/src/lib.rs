@@ -1,0 +1,94 @@
+//! The run time of [`phases`](https://docs.rs/phases), which re-exports all of it. Depend on that
+//! crate: this one has no stable interface of its own.
+
+#![no_std]
+#![warn(missing_docs, missing_debug_implementations)]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(any(feature = "std", test))]
+extern crate std;
+
+mod clock;
+mod error;
+mod events;
+mod guard;
+mod interpolated;
+mod memory;
+mod plan;
+#[cfg(feature = "std")]
+mod runner;
+#[cfg(feature = "serde")]
+mod save;
+mod table;
+mod time;
+#[cfg(feature = "std")]
+mod timings;
+#[cfg(feature = "hecs")]
+mod world_view;
+
+pub use clock::{Clock, ClockError, Elapsed, FrameReport};
+pub use error::SystemError;
+#[cfg(feature = "alloc")]
+pub use events::Events;
+pub use events::{EventReader, EventWriter, FixedEvents};
+pub use guard::ReadOnly;
+pub use interpolated::Interpolated;
+pub use plan::{Lag, PhaseInfo, PhaseKind, Plan, SystemInfo};
+#[cfg(feature = "std")]
+pub use runner::Runner;
+pub use time::{Alpha, RealTime, Time};
+#[cfg(feature = "std")]
+pub use timings::{Timing, Timings};
+#[cfg(feature = "hecs")]
+pub use world_view::WorldView;
+
+/// What generated code and the macro crate call. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::__if_serde as if_serde;
+    pub use crate::__if_std as if_std;
+    pub use crate::__this_holds_a_lock_or_atomic_but_must_be_read_only_so_read_less_or_mark_it_trusted as this_holds_a_lock_or_atomic_but_must_be_read_only_so_read_less_or_mark_it_trusted;
+    pub use crate::clock::{DEFAULT_RATE, MAX_RATE, OneStep};
+    pub use crate::error::{DerefSource, DirectSource, NoSource, Outcome, Source};
+    pub use crate::events::Queue;
+    pub use crate::guard::{Any0, Probe, ProbeFallback, View, probe, sendable};
+    pub use crate::memory::{Memory, Planned};
+    pub use crate::plan::{Row, write_table};
+    #[cfg(feature = "serde")]
+    pub use crate::save::{load_schedule, save_schedule};
+    #[cfg(feature = "std")]
+    pub use crate::timings::Stopwatches;
+    #[cfg(feature = "serde")]
+    pub use serde;
+}
+
+// A procedural macro cannot see this crate's features, so generated code asks these two.
+
+#[doc(hidden)]
+#[macro_export]
+#[cfg(feature = "serde")]
+macro_rules! __if_serde {
+    ($($item:tt)*) => { $($item)* };
+}
+
+#[doc(hidden)]
+#[macro_export]
+#[cfg(not(feature = "serde"))]
+macro_rules! __if_serde {
+    ($($item:tt)*) => {};
+}
+
+#[doc(hidden)]
+#[macro_export]
+#[cfg(feature = "std")]
+macro_rules! __if_std {
+    ({ $($with:tt)* } else $without:tt) => { $($with)* };
+}
+
+#[doc(hidden)]
+#[macro_export]
+#[cfg(not(feature = "std"))]
+macro_rules! __if_std {
+    ($with:tt else { $($without:tt)* }) => { $($without)* };
+}

@@ -1,0 +1,70 @@
+//! What a schedule remembers besides its clock.
+
+use core::time::Duration;
+
+use crate::time::{Time, nanos, secs};
+
+/// Lets a schedule's struct be declared before its systems are known.
+#[doc(hidden)]
+pub trait Planned {
+    type Memory;
+    type Stopwatches;
+}
+
+/// A flag for each of `Startup`, `Shutdown` and the edges, and a timer for each `every` phase.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[doc(hidden)]
+pub struct Memory<const FLAGS: usize, const TIMERS: usize> {
+    pub(crate) flags: [bool; FLAGS],
+    /// The game time up to which each phase has run. Measuring against the clock's exact sum
+    /// leaves no fraction to carry.
+    pub(crate) timers: [u64; TIMERS],
+}
+
+impl<const FLAGS: usize, const TIMERS: usize> Memory<FLAGS, TIMERS> {
+    pub const NEW: Self = Self { flags: [false; FLAGS], timers: [0; TIMERS] };
+
+    #[inline]
+    pub fn once(&mut self, flag: usize) -> bool {
+        self.enter(flag, true)
+    }
+
+    #[inline]
+    pub fn enter(&mut self, flag: usize, now: bool) -> bool {
+        let fires = self.would_enter(flag, now);
+        self.flags[flag] = now;
+        fires
+    }
+
+    #[inline]
+    pub fn exit(&mut self, flag: usize, now: bool) -> bool {
+        let fires = self.would_exit(flag, now);
+        self.flags[flag] = now;
+        fires
+    }
+
+    #[inline]
+    pub fn would_enter(&self, flag: usize, now: bool) -> bool {
+        now && !self.flags[flag]
+    }
+
+    #[inline]
+    pub fn would_exit(&self, flag: usize, now: bool) -> bool {
+        !now && self.flags[flag]
+    }
+
+    #[inline]
+    pub fn is_due(&self, timer: usize, now: Time, period: Duration) -> bool {
+        now.elapsed.saturating_sub(self.timers[timer]) >= nanos(period)
+    }
+
+    /// Begins the next run of an `every` phase, if one is due.
+    #[inline]
+    pub fn next_due(&mut self, timer: usize, now: Time, period: Duration) -> Option<Time> {
+        self.is_due(timer, now, period).then(|| {
+            let delta = nanos(period);
+            self.timers[timer] += delta;
+            Time { delta, delta_secs: secs(delta), elapsed: self.timers[timer], ..now }
+        })
+    }
+}

@@ -1,0 +1,193 @@
+//! A plan as Mermaid or Graphviz source: a box for each phase, arrows in running order, and a
+//! dashed arrow from each late writer back to its reader.
+
+use core::fmt::{self, Formatter, Write};
+
+use super::{PhaseInfo, PhaseKind, Plan, SystemInfo};
+
+/// What the two languages spell differently. `Label` is text that must stay text.
+trait Language {
+    const LINE_BREAK: &'static str;
+
+    fn escape(out: &mut dyn Write, letter: char) -> fmt::Result;
+    fn open_phase(
+        f: &mut Formatter<'_>,
+        number: usize,
+        label: impl fmt::Display,
+        fill: &str,
+    ) -> fmt::Result;
+    fn close_phase(f: &mut Formatter<'_>, number: usize, fill: &str) -> fmt::Result;
+    fn system(f: &mut Formatter<'_>, number: usize, label: impl fmt::Display) -> fmt::Result;
+    fn arrow(f: &mut Formatter<'_>, from: usize, to: usize) -> fmt::Result;
+    fn lag(f: &mut Formatter<'_>, from: usize, to: usize, label: impl fmt::Display) -> fmt::Result;
+}
+
+enum Text {
+    Phase(PhaseInfo, u32),
+    System(SystemInfo),
+    Lag(&'static str),
+}
+
+struct Label<L>(Text, core::marker::PhantomData<L>);
+
+struct Escaped<'a, L>(&'a mut dyn Write, core::marker::PhantomData<L>);
+
+impl<L: Language> Write for Escaped<'_, L> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        text.chars().try_for_each(|letter| match letter {
+            '\n' => self.0.write_str(L::LINE_BREAK),
+            _ => L::escape(self.0, letter),
+        })
+    }
+}
+
+impl<L: Language> fmt::Display for Label<L> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let out = &mut Escaped(f, self.1);
+        match self.0 {
+            Text::Phase(phase, rate) => {
+                write!(out, "{}: ", phase.name)?;
+                phase.write_runs(out, rate)
+            }
+            Text::System(system) => {
+                out.write_str(system.name())?;
+                system.conditions().try_for_each(|condition| write!(out, "\n{condition}"))
+            }
+            Text::Lag(place) => write!(out, "lag: {place}"),
+        }
+    }
+}
+
+fn write<L: Language>(f: &mut Formatter<'_>, plan: Plan) -> fmt::Result {
+    let label = |text: Text| Label::<L>(text, core::marker::PhantomData);
+    let mut systems = plan.systems().peekable();
+    for (number, phase) in plan.phases().enumerate() {
+        let fill = match phase.kind {
+            PhaseKind::Frame => "#e3eefc",
+            PhaseKind::Step => "#fdeed8",
+            PhaseKind::Render => "#e2f4e3",
+            PhaseKind::Startup | PhaseKind::Shutdown => "#ededed",
+        };
+        L::open_phase(f, number, label(Text::Phase(phase, plan.rate)), fill)?;
+        while let Some(system) = systems.next_if(|system| system.row().phase == phase.name) {
+            L::system(f, system.index, label(Text::System(system)))?;
+        }
+        L::close_phase(f, number, fill)?;
+    }
+    for system in plan.systems() {
+        for earlier in system.others(system.row().follows) {
+            L::arrow(f, earlier.index, system.index)?;
+        }
+    }
+    plan.lags()
+        .try_for_each(|lag| L::lag(f, lag.writer, lag.reader.index, label(Text::Lag(lag.place))))
+}
+
+pub(super) struct Mermaid(pub(super) Plan);
+
+impl fmt::Display for Mermaid {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        writeln!(f, "flowchart TB")?;
+        write::<Self>(f, self.0)
+    }
+}
+
+impl Language for Mermaid {
+    const LINE_BREAK: &'static str = "<br>";
+
+    /// Labels are read as Markdown, HTML and more, so only what is known to be safe stays.
+    fn escape(out: &mut dyn Write, letter: char) -> fmt::Result {
+        if letter.is_alphanumeric() || " .,=()".contains(letter) {
+            out.write_char(letter)
+        } else {
+            write!(out, "#{};", u32::from(letter))
+        }
+    }
+
+    fn open_phase(
+        f: &mut Formatter<'_>,
+        number: usize,
+        label: impl fmt::Display,
+        _: &str,
+    ) -> fmt::Result {
+        writeln!(f, "  subgraph p{number}[\"{label}\"]")
+    }
+
+    fn close_phase(f: &mut Formatter<'_>, number: usize, fill: &str) -> fmt::Result {
+        writeln!(f, "  end\n  style p{number} fill:{fill},color:#000")
+    }
+
+    fn system(f: &mut Formatter<'_>, number: usize, label: impl fmt::Display) -> fmt::Result {
+        writeln!(f, "    s{number}[\"{label}\"]")
+    }
+
+    fn arrow(f: &mut Formatter<'_>, from: usize, to: usize) -> fmt::Result {
+        writeln!(f, "  s{from} --> s{to}")
+    }
+
+    fn lag(f: &mut Formatter<'_>, from: usize, to: usize, label: impl fmt::Display) -> fmt::Result {
+        writeln!(f, "  s{from} -. \"{label}\" .-> s{to}")
+    }
+}
+
+pub(super) struct Dot(pub(super) Plan);
+
+impl fmt::Display for Dot {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        writeln!(f, "digraph \"{}\" {{", self.0.name)?;
+        writeln!(
+            f,
+            "  graph [fontname=Helvetica, fontsize=11, labeljust=l, ranksep=0.25, newrank=true];"
+        )?;
+        writeln!(
+            f,
+            "  node [fontname=Helvetica, fontsize=11, shape=box, height=0.3, style=\"rounded,filled\", fillcolor=white];"
+        )?;
+        writeln!(f, "  edge [fontname=Helvetica, fontsize=10, arrowsize=0.7];")?;
+        write::<Self>(f, self.0)?;
+        writeln!(f, "}}")
+    }
+}
+
+impl Language for Dot {
+    const LINE_BREAK: &'static str = "\\n";
+
+    fn escape(out: &mut dyn Write, letter: char) -> fmt::Result {
+        match letter {
+            '"' | '\\' => write!(out, "\\{letter}"),
+            '&' => out.write_str("&amp;"),
+            _ => out.write_char(letter),
+        }
+    }
+
+    fn open_phase(
+        f: &mut Formatter<'_>,
+        number: usize,
+        label: impl fmt::Display,
+        fill: &str,
+    ) -> fmt::Result {
+        writeln!(
+            f,
+            "  subgraph cluster_{number} {{\n    label=\"{label}\"; style=filled; color=\"{fill}\";"
+        )
+    }
+
+    fn close_phase(f: &mut Formatter<'_>, _: usize, _: &str) -> fmt::Result {
+        writeln!(f, "  }}")
+    }
+
+    fn system(f: &mut Formatter<'_>, number: usize, label: impl fmt::Display) -> fmt::Result {
+        writeln!(f, "    s{number} [label=\"{label}\"];")
+    }
+
+    fn arrow(f: &mut Formatter<'_>, from: usize, to: usize) -> fmt::Result {
+        writeln!(f, "  s{from} -> s{to} [weight=10];")
+    }
+
+    fn lag(f: &mut Formatter<'_>, from: usize, to: usize, label: impl fmt::Display) -> fmt::Result {
+        writeln!(
+            f,
+            "  s{from} -> s{to} [label=\"{label}\", style=dashed, color=firebrick, fontcolor=firebrick, constraint=false];"
+        )
+    }
+}

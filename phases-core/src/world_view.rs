@@ -1,0 +1,97 @@
+//! Read-only access to a hecs world.
+
+use core::fmt;
+
+use hecs::{
+    ComponentError, ComponentRefShared, Entity, Query, QueryBorrow, QueryOne, QueryShared, World,
+};
+
+use crate::guard::View;
+
+/// A [`hecs::World`] that can only be read.
+///
+/// A `&World` can change components, so a render system may not take one. It takes
+/// `world: WorldView` instead, which binds to the field `world: World`.
+#[derive(Clone, Copy)]
+pub struct WorldView<'w> {
+    world: &'w World,
+}
+
+/// A query without `&mut`.
+#[diagnostic::on_unimplemented(
+    message = "a `WorldView` is read-only, and the query `{Self}` is not",
+    label = "ask for `&T` here",
+    note = "change components in a system that takes `&mut World`, such as one in `BeforeRender`"
+)]
+pub trait SharedQuery: Query {}
+
+#[diagnostic::do_not_recommend]
+impl<Q: Query + QueryShared> SharedQuery for Q {}
+
+impl<'w> WorldView<'w> {
+    /// A view of `world`.
+    #[must_use]
+    pub const fn new(world: &'w World) -> Self {
+        Self { world }
+    }
+
+    /// [`World::query`], for queries without `&mut`.
+    #[must_use]
+    pub fn query<Q: SharedQuery>(self) -> QueryBorrow<'w, Q> {
+        self.world.query()
+    }
+
+    /// [`World::query_one`], for queries without `&mut`.
+    #[must_use]
+    pub fn query_one<Q: SharedQuery>(self, entity: Entity) -> QueryOne<'w, Q> {
+        self.world.query_one(entity)
+    }
+
+    /// [`World::get`], for `&T` only.
+    ///
+    /// # Errors
+    /// When there is no such entity, or it has no such component.
+    pub fn get<T: ComponentRefShared<'w>>(self, entity: Entity) -> Result<T::Ref, ComponentError> {
+        self.world.get::<T>(entity)
+    }
+
+    /// Whether the entity exists and matches `Q`.
+    #[must_use]
+    pub fn satisfies<Q: Query>(self, entity: Entity) -> bool {
+        self.world.satisfies::<Q>(entity)
+    }
+
+    /// Whether the entity exists.
+    #[must_use]
+    pub fn contains(self, entity: Entity) -> bool {
+        self.world.contains(entity)
+    }
+
+    /// The number of entities.
+    #[must_use]
+    pub fn len(self) -> u32 {
+        self.world.len()
+    }
+
+    /// Whether there are no entities.
+    #[must_use]
+    pub fn is_empty(self) -> bool {
+        self.world.is_empty()
+    }
+}
+
+impl fmt::Debug for WorldView<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("WorldView").field("len", &self.len()).finish_non_exhaustive()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl View for World {
+    type View<'w> = WorldView<'w>;
+
+    #[inline]
+    fn view(&self) -> WorldView<'_> {
+        WorldView::new(self)
+    }
+}

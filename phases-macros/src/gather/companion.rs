@@ -1,0 +1,95 @@
+//! Companion macros and their names.
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+use syn::Visibility;
+
+use super::respan;
+use crate::model::{Listing, Name};
+
+/// Macros and attributes that a companion of the same name would collide with: the prelude's,
+/// ours, and those of log, tracing and anyhow. A name added here breaks `use` of such a system.
+const TAKEN: &str = " allow anyhow assert assert_eq assert_ne bail bench cfg cfg_attr cfg_select cold column \
+    compile_error concat coverage dbg debug debug_assert debug_assert_eq debug_assert_ne deny deprecated derive \
+    doc ensure env eprint eprintln error event expect feature file forbid format format_args fundamental \
+    global_allocator group ignore include include_bytes include_str info inline lang line link log marker \
+    matches module_path must_use naked optimize option_env panic path print println repr schedule span stable \
+    stringify system test thread_local todo trace track_caller try unimplemented unreachable unstable used vec \
+    warn write writeln ";
+
+/// What the companion of an item declared as `declared` is called, where the item is `visible`.
+pub fn alias(declared: &Name, visible: &Ident) -> Ident {
+    if TAKEN.contains(&format!(" {declared} ")) {
+        format_ident!("system_named_{}", visible, span = visible.span())
+    } else {
+        visible.clone()
+    }
+}
+
+/// The crate being compiled. A package's library and its binary can share a name.
+pub(super) fn this_crate() -> String {
+    ["CARGO_CRATE_NAME", "CARGO_BIN_NAME"]
+        .map(|key| std::env::var(key).unwrap_or_default())
+        .join(" ")
+}
+
+/// A name that no other expansion makes, and that is the same in every build of the same source.
+///
+/// Items stamped out by a user's macro share their tokens, file, line and column. Only the `Debug`
+/// text of the call site differs, as it holds the expansion's number.
+pub fn unique_name(name: &Name) -> Ident {
+    let mut hasher = DefaultHasher::new();
+    (this_crate(), &name.text, format!("{:?}", Span::call_site())).hash(&mut hasher);
+    format_ident!("__phases_{:016x}", hasher.finish())
+}
+
+/// A macro that adds `facts` to a chain.
+pub(super) fn link(name: &Ident, facts: &dyn ToTokens) -> TokenStream {
+    quote! {
+        macro_rules! #name {
+            ([$next:tt $($rest:tt)*] $($facts:tt)*) => { $next! { [$($rest)*] $($facts)* #facts } };
+        }
+    }
+}
+
+/// The companion of an item. Sharing the item's name makes it follow every `use` of the item.
+pub fn companion(
+    unique: &Ident,
+    name: &Name,
+    vis: &Visibility,
+    facts: &TokenStream,
+) -> TokenStream {
+    let link = link(unique, facts);
+    let mut alias = alias(name, &name.ident);
+    alias.set_span(Span::call_site().located_at(name.span()));
+    let (export, hide) = match vis {
+        Visibility::Public(_) => (
+            Some(quote!(#[doc(hidden)] #[macro_export] #[allow(non_local_definitions)])),
+            Some(quote!(#[doc(hidden)])),
+        ),
+        _ => (None, None),
+    };
+    // Lints pass over what a macro wrote.
+    let vis = respan(vis.to_token_stream(), &|_| Span::call_site());
+    quote!(#export #link #hide #vis use #unique as #alias;)
+}
+
+/// What each member is called in its group's module: its own name, numbered if that is taken.
+pub fn member_names(members: &[Listing]) -> Vec<Ident> {
+    let mut uses: BTreeMap<String, usize> = BTreeMap::new();
+    let name = |member: &Listing| {
+        let mut name = member.path.last().clone();
+        loop {
+            let count = uses.entry(name.text.clone()).or_default();
+            *count += 1;
+            if *count == 1 {
+                return name.ident;
+            }
+            name = Name::new(format_ident!("{}_{}", name.ident, *count, span = name.span()));
+        }
+    };
+    members.iter().map(name).collect()
+}

@@ -1,0 +1,13 @@
+//! The limits that the manual states. Past one, a macro refuses before it does the work.
+
+/// Entries of a schedule, counting groups and their members.
+pub const ENTRIES: usize = 20_000;
+pub const OWN_PHASES: usize = 256;
+/// Blocks inside blocks; each `else if` is one more.
+pub const BLOCK_DEPTH: usize = 64;
+/// Groups inside groups. Each level uses up some of rustc's default recursion limit.
+pub const GROUP_DEPTH: usize = 16;
+/// Pairs of systems that `before` and `after` relate. Two groups relate all their members.
+pub const ORDERED_PAIRS: usize = 250_000;
+/// Systems of one `parallel` block in one phase.
+pub const PARALLEL_SYSTEMS: usize = 256;

@@ -1,0 +1,301 @@
+//! Flattens blocks and groups into calls, in list order.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use proc_macro2::Span;
+
+use super::bind::{self, Bound};
+use super::names::Names;
+use super::phases::{self, Phase};
+use crate::errors::Errors;
+use crate::model::{Entry, Found, Listing, Name, Param, Schedule, System};
+
+/// One listing of a system.
+#[derive(Debug)]
+pub struct Call<'a> {
+    pub listing: &'a Listing,
+    pub id: &'a str,
+    pub system: &'a System,
+    /// The schedule's own entry that it came in by.
+    pub entry: Span,
+    pub phase: usize,
+    /// The `#[order]` that put it there.
+    pub moved: Option<&'a Name>,
+    /// The system's, after rebinding.
+    pub params: Vec<Param>,
+    /// The blocks around it, outermost first.
+    pub guards: Vec<Guard>,
+    /// The number and keyword of the outermost `parallel` around it.
+    pub parallel: Option<(usize, Span)>,
+    /// The constraints that hold it in place within its phase, as text.
+    pub reasons: Vec<String>,
+    /// It has no mistake, so code is generated for it.
+    pub sound: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Guard {
+    pub block: usize,
+    /// `false` in the `else`.
+    pub holds: bool,
+}
+
+impl Call<'_> {
+    /// Whether the two are in different arms of one `if`.
+    pub fn excludes(&self, other: &Self) -> bool {
+        self.guards.iter().zip(&other.guards).any(|(a, b)| a.block == b.block && a.holds != b.holds)
+    }
+
+    pub fn reads_events(&self) -> bool {
+        self.params.iter().any(Param::reads_events)
+    }
+}
+
+/// What became of each node.
+pub(super) struct Listed {
+    pub calls: Vec<Range<usize>>,
+    /// By `#[cfg]` or `#[except]`.
+    pub left_out: Vec<bool>,
+    /// No system was lost to a mistake.
+    pub is_whole: bool,
+}
+
+#[derive(Clone, Default)]
+struct Context<'a> {
+    guards: Vec<Guard>,
+    parallel: Option<(usize, Span)>,
+    entry: Option<Span>,
+    order: Option<&'a Name>,
+}
+
+struct Collector<'a, 'c> {
+    schedule: &'a Schedule,
+    names: &'c Names<'a>,
+    phases: &'c [Phase<'a>],
+    errors: &'c mut Errors,
+    calls: Vec<Call<'a>>,
+    /// For each call, how far its parameters have been rebound.
+    bound: Vec<Vec<Bound>>,
+    listed: Listed,
+    parallels: usize,
+}
+
+pub(super) fn collect<'a>(
+    schedule: &'a Schedule,
+    names: &Names<'a>,
+    phases: &[Phase<'a>],
+    errors: &mut Errors,
+) -> (Vec<Call<'a>>, Listed) {
+    let listed = Listed {
+        calls: vec![0..0; names.nodes.len()],
+        left_out: left_out(names, errors),
+        is_whole: !names.incomplete,
+    };
+    let mut collector = Collector {
+        schedule,
+        names,
+        phases,
+        errors,
+        calls: Vec::new(),
+        bound: Vec::new(),
+        listed,
+        parallels: 0,
+    };
+    collector.entries(&schedule.entries, &Context::default());
+    collector.check_repeats();
+    (collector.calls, collector.listed)
+}
+
+fn left_out(names: &Names<'_>, errors: &mut Errors) -> Vec<bool> {
+    let mut left_out = vec![false; names.nodes.len()];
+    // A group comes before its members.
+    for (number, node) in names.nodes.iter().enumerate() {
+        left_out[number] |=
+            matches!(node.found, Found::Absent) || node.parent.is_some_and(|group| left_out[group]);
+        let label = &node.listing.label;
+        for path in &node.listing.except {
+            let (span, is_member) = (path.last().span(), |other: usize| {
+                names.groups(other).any(|group| group == number)
+            });
+            let found = names.find(path, is_member);
+            match node.found {
+                Found::System { .. } => {
+                    errors.at(
+                        span,
+                        format!("`{label}` is a system, so it has no members to leave out"),
+                        "remove `#[except]`",
+                    );
+                    break;
+                }
+                Found::Group { .. } if found.is_empty() && !names.incomplete => {
+                    let help = names
+                        .nearest(path, is_member)
+                        .map_or("remove it from `#[except]`".into(), |meant| {
+                            format!("did you mean `{meant}`?")
+                        });
+                    errors.at(
+                        span,
+                        format!("the group `{label}` has no member `{}`", path.text()),
+                        help,
+                    );
+                }
+                _ if names.is_unambiguous(path, &found, errors) => {
+                    found.iter().for_each(|&member| left_out[member] = true)
+                }
+                _ => {}
+            }
+        }
+    }
+    left_out
+}
+
+impl<'a> Collector<'a, '_> {
+    fn entries(&mut self, entries: &[Entry], outer: &Context<'a>) {
+        for entry in entries {
+            match entry {
+                Entry::Listing(node) => {
+                    self.node(*node, outer);
+                }
+                Entry::Block { block, then, otherwise } => {
+                    for (holds, arm) in [(true, then), (false, otherwise)] {
+                        let mut inner = outer.clone();
+                        inner.guards.push(Guard { block: *block, holds });
+                        self.entries(arm, &inner);
+                    }
+                }
+                Entry::Parallel { span, body } => {
+                    self.parallels += 1;
+                    let parallel = outer.parallel.or(Some((self.parallels, *span)));
+                    self.entries(body, &Context { parallel, ..outer.clone() });
+                }
+            }
+        }
+    }
+
+    /// Returns whether all its systems' parameters are known.
+    fn node(&mut self, number: usize, outer: &Context<'a>) -> bool {
+        let node = &self.names.nodes[number];
+        let (listing, start) = (&node.listing, self.calls.len());
+        let entry = outer.entry.unwrap_or(listing.span());
+        let context = Context {
+            entry: Some(entry),
+            order: outer.order.or(listing.order.as_ref()),
+            ..outer.clone()
+        };
+        let known = match &node.found {
+            Found::Absent => false,
+            _ if self.listed.left_out[number] => return true,
+            Found::System { id, system } => self.system(listing, id, system, entry, context),
+            Found::Group { members, .. } => {
+                members.clone().fold(true, |known, member| self.node(member, &context) & known)
+            }
+            Found::Broken | Found::Unknown => {
+                self.listed.is_whole = false;
+                false
+            }
+        };
+        let is_system = matches!(node.found, Found::System { .. });
+        if !bind::apply(
+            listing,
+            is_system,
+            known,
+            &mut self.calls[start..],
+            &mut self.bound[start..],
+            self.errors,
+        ) {
+            self.listed.is_whole = false;
+        }
+        self.listed.calls[number] = start..self.calls.len();
+        known
+    }
+
+    fn system(
+        &mut self,
+        listing: &'a Listing,
+        id: &'a str,
+        system: &'a System,
+        entry: Span,
+        context: Context<'a>,
+    ) -> bool {
+        let wanted = context.order.or(system.order.as_ref());
+        let name = wanted.map_or(phases::DEFAULT, |name| &name.text);
+        let Some(phase) = self.phases.iter().position(|phase| phase.name == name) else {
+            let options = &self.schedule.options;
+            let is_reported =
+                options.incomplete || options.phases.iter().any(|own| own.name.text == name);
+            if let Some(wanted) = wanted.filter(|_| !is_reported) {
+                let known: Vec<&str> = self.phases.iter().map(|phase| &*phase.name).collect();
+                phases::report_unknown(wanted, &known, self.errors);
+            }
+            self.listed.is_whole = false;
+            return false;
+        };
+        let Context { guards, parallel, order: moved, .. } = context;
+        self.bound.push(vec![Bound::ByName; system.params.len()]);
+        let params = system.params.clone();
+        self.calls.push(Call {
+            listing,
+            id,
+            system,
+            entry,
+            phase,
+            moved,
+            params,
+            guards,
+            parallel,
+            reasons: Vec::new(),
+            sound: true,
+        });
+        true
+    }
+
+    fn check_repeats(&mut self) {
+        let mut by_system: BTreeMap<(&str, usize), Vec<&Call<'_>>> = BTreeMap::new();
+        let blocks = &self.schedule.blocks;
+        let details = |call: &Call<'_>| {
+            let places: Vec<String> = call.params.iter().map(|param| param.place.text()).collect();
+            let guard = |guard: &Guard| {
+                (blocks[guard.block].kind.word(), &blocks[guard.block].condition.text, guard.holds)
+            };
+            (
+                call.listing.turbofish.to_string(),
+                places,
+                call.guards.iter().map(guard).collect::<Vec<_>>(),
+            )
+        };
+        for call in self.calls.iter().filter(|call| call.sound && !self.schedule.options.incomplete)
+        {
+            by_system.entry((call.id, call.phase)).or_default().push(call);
+        }
+        let mut repeated: Vec<Vec<&Call<'_>>> =
+            by_system.into_values().filter(|calls| calls.len() > 1).collect();
+        repeated.sort_by_key(|calls| &calls[0].listing.label);
+        for calls in repeated {
+            let mut seen = BTreeMap::new();
+            let Some((first, second)) =
+                calls.into_iter().find_map(|call| Some((seen.insert(details(call), call)?, call)))
+            else {
+                continue;
+            };
+            let (name, labels) =
+                (&second.system.name, [&first.listing.label, &second.listing.label]);
+            let (problem, help) = if labels[0] == labels[1] {
+                (
+                    format!("`{}` is listed twice", labels[0]),
+                    "remove one; to run it twice, use a phase with `repeat 2`".into(),
+                )
+            } else {
+                let problem =
+                    format!("`{name}` is listed twice, as `{}` and as `{}`,", labels[0], labels[1]);
+                (problem, format!("remove one, or put `#[except({name})]` on its group"))
+            };
+            self.errors.across(
+                first.entry,
+                second.entry,
+                problem + " with the same bindings, phase and conditions",
+                help,
+            );
+        }
+    }
+}
