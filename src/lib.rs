@@ -20,7 +20,12 @@ mod macros;
 #[doc(hidden)]
 pub mod __private {
     pub use phases_core::__private::*;
-    pub use phases_macros::{check_group, chunk, group, in_block, in_place, resume, schedule};
+    pub use phases_macros::{
+        check_group, chunk, expand_schedule, forward, group, in_block, in_place, schedule,
+    };
 
     pub use crate::{__absent as absent, __items as items, __missing as missing};
+
+    /// Stands in for a listed path that is no value, such as a module's.
+    pub const fn missing() {}
 }

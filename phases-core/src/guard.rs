@@ -1,6 +1,6 @@
-//! The compile-time checks on what render systems and parallel systems share. None of this runs.
+//! The compile-time checks on what render systems and parallel systems read. None of this runs.
 //!
-//! For each place, the schedule writes `Probe::read_only(&place).peel()….no_lock()`. An
+//! For each place, the schedule writes `(&place).__read_only().peel()….find_lock().judge()`. An
 //! inherent method wins over one of [`ProbeFallback`], which is how a probe treats the types that
 //! it knows differently from all others.
 
@@ -35,18 +35,22 @@ impl<T: RefUnwindSafe + ?Sized> ReadOnly for T {}
 #[doc(hidden)]
 pub struct Probe<T: ?Sized>(PhantomData<T>);
 
-impl<T: ?Sized> Probe<T> {
-    pub fn of(_: &T) -> Self {
-        Self(PhantomData)
+/// These are methods because rustc says no more about a method of a place that does not exist.
+#[doc(hidden)]
+pub trait Probed {
+    fn __shared(&self) -> Probe<Self> {
+        Probe(PhantomData)
     }
 
-    pub fn read_only(_: &T) -> Self
+    fn __read_only(&self) -> Probe<Self>
     where
-        T: ReadOnly,
+        Self: ReadOnly,
     {
-        Self(PhantomData)
+        Probe(PhantomData)
     }
 }
+
+impl<T: ?Sized> Probed for T {}
 
 #[doc(hidden)]
 pub trait ProbeFallback: Sized {
@@ -55,8 +59,12 @@ pub trait ProbeFallback: Sized {
         self
     }
 
-    /// Fails to compile on a lock or an atomic.
-    fn no_lock(self) -> Self {
+    /// Gives a [`Lock`] for a lock or an atomic.
+    fn find_lock(self) -> Self {
+        self
+    }
+
+    fn judge(self) -> Self {
         self
     }
 }
@@ -81,26 +89,32 @@ peel!([] alloc::sync::Arc<T>, [] alloc::sync::Arc<[T]>, [] alloc::sync::Weak<T>)
 #[cfg(feature = "std")]
 peel!([K, S] std::collections::HashMap<K, T, S>);
 
-/// Nothing implements this.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` can be changed through a `&`, but this must be read-only",
+    message = "`{T}` can be changed through a `&`, but this must be read-only",
     label = "shared with rendering, or with a system that runs at the same time",
-    note = "if nothing that the game depends on is changed through it, mark this `#[trusted]`"
+    note = "if nothing that the game depends on is changed through it, mark this `#[trusted]`; for a hecs world, take a `WorldView`"
 )]
 #[doc(hidden)]
-pub trait Unchanging<Mark> {}
+pub trait Unchanging<T> {}
+
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct Lock<T>(PhantomData<T>);
+
+/// Nothing meets the bound, which is there for its message.
+impl<T> Lock<T>
+where
+    Self: Unchanging<T>,
+{
+    pub fn judge(self) {}
+}
 
 macro_rules! locks {
     ($($(#[$cfg:meta])* [$($generics:tt)*] $lock:ty),* $(,)?) => {$(
         $(#[$cfg])*
         impl<$($generics)*> Probe<$lock> {
-            // A bound on the impl would make method resolution pass on to the fallback, and one
-            // without a parameter would be refused here.
-            pub fn no_lock<Mark>(self) -> Probe<Mark>
-            where
-                $lock: Unchanging<Mark>,
-            {
-                Probe(PhantomData)
+            pub fn find_lock(self) -> Lock<$lock> {
+                Lock(PhantomData)
             }
         }
     )*};
@@ -148,20 +162,6 @@ macro_rules! __this_holds_a_lock_or_atomic_but_must_be_read_only_so_read_less_or
 pub trait Any0 {}
 
 impl<T> Any0 for T {}
-
-#[diagnostic::on_unimplemented(
-    message = "this system is in a `parallel` block, but its `{Self}` cannot go to another thread",
-    label = "not `Send`",
-    note = "move the system out of the block, or use thread-safe types such as `Arc`"
-)]
-#[doc(hidden)]
-pub trait Sendable {}
-
-#[diagnostic::do_not_recommend]
-impl<T: Send> Sendable for T {}
-
-#[doc(hidden)]
-pub fn sendable<T: Sendable>(_: T) {}
 
 /// A field that a `WorldView` parameter can bind to.
 #[diagnostic::on_unimplemented(

@@ -20,6 +20,7 @@ mod plan;
 mod runner;
 #[cfg(feature = "serde")]
 mod save;
+mod sendable;
 mod table;
 mod time;
 #[cfg(feature = "std")]
@@ -52,11 +53,12 @@ pub mod __private {
     pub use crate::clock::{DEFAULT_RATE, MAX_RATE, OneStep};
     pub use crate::error::{DerefSource, DirectSource, NoSource, Outcome, Source};
     pub use crate::events::Queue;
-    pub use crate::guard::{Any0, Probe, ProbeFallback, View, probe, sendable};
+    pub use crate::guard::{Any0, ProbeFallback, Probed, View, probe};
     pub use crate::memory::{Memory, Planned};
     pub use crate::plan::{Row, write_table};
     #[cfg(feature = "serde")]
     pub use crate::save::{load_schedule, save_schedule};
+    pub use crate::sendable::Borrows;
     #[cfg(feature = "std")]
     pub use crate::timings::Stopwatches;
     #[cfg(feature = "serde")]

@@ -5,7 +5,7 @@ use quote::{format_ident, quote};
 
 use crate::errors::Errors;
 use crate::gather::{self, Gathered, Mode, Round};
-use crate::model::{Listing, Name};
+use crate::model::{Found, Listing, Name};
 use crate::{generate, parse, plan};
 
 pub fn system(options: TokenStream, item: TokenStream) -> TokenStream {
@@ -45,16 +45,17 @@ pub fn group(input: TokenStream) -> TokenStream {
     quote!(#errors #items)
 }
 
-/// Takes `[] (names) facts…`, and reports the members that are no systems.
+/// Takes `(names) facts…`, and reports the members that are no systems.
 pub fn check_group(input: TokenStream) -> TokenStream {
-    let mut errors = Errors::default();
-    let mut facts = gather::flatten(input.into_iter().skip(1)).into_iter();
-    for (name, facts) in facts.next().unwrap_or_default().into_iter().zip(facts) {
-        if let (TokenTree::Ident(name), true) = (name, gather::is_missing(&facts)) {
-            gather::report_missing(&Name::new(name), &mut errors);
+    let mut facts = gather::flatten(input).into_iter();
+    let members = facts.next().unwrap_or_default().into_iter().zip(facts).enumerate();
+    let report = |(number, (name, facts)): (usize, (TokenTree, TokenStream))| match name {
+        TokenTree::Ident(name) if gather::is_missing(&facts) => {
+            Some(gather::report_unmarked(generate::MEMBER_PREFIX, number, &Name::new(name)))
         }
-    }
-    quote!(#errors)
+        _ => None,
+    };
+    members.filter_map(report).collect()
 }
 
 /// Takes `$crate` and the user's input, and lets `cfg` choose the [`Mode`].
@@ -91,14 +92,14 @@ pub fn begin(mode: Mode, input: TokenStream) -> TokenStream {
     Progress { krate, mode, levels: 0, source: tokens.collect(), facts: Vec::new() }.advance()
 }
 
-/// Takes `[] {$crate mode levels {input} earlier facts…} facts…`.
+/// Takes `{$crate mode levels {input} earlier facts…} facts…`.
 pub fn resume(input: TokenStream) -> TokenStream {
     Progress::read(input).map(Progress::advance).unwrap_or_default()
 }
 
 impl Progress {
     fn read(input: TokenStream) -> Option<Self> {
-        let mut tokens = input.into_iter().skip(1);
+        let mut tokens = input.into_iter();
         let TokenTree::Group(payload) = tokens.next()? else { return None };
         let mut payload = payload.stream().into_iter();
         let krate = payload.next()?;
@@ -131,7 +132,21 @@ impl Progress {
             }
             Gathered::Done(nodes) => {
                 let plan = plan::plan(&schedule, &nodes, &mut errors);
-                generate::schedule(&self.krate, self.mode, &schedule, &plan, &errors)
+                let mut code =
+                    generate::schedule(&self.krate, self.mode, &schedule, &plan, &errors);
+                // A group reports its own members.
+                for (number, node) in
+                    nodes.iter().take_while(|node| node.parent.is_none()).enumerate()
+                {
+                    if matches!(node.found, Found::Unmarked) {
+                        code.extend(gather::report_unmarked(
+                            &block_prefix(0),
+                            number,
+                            node.listing.path.last(),
+                        ));
+                    }
+                }
+                code
             }
         };
         generate::under_cfgs(&self.krate, &schedule.attrs, quote!(#early_struct #rest))
@@ -140,10 +155,17 @@ impl Progress {
     fn next_round(&self, name: &Name, listings: &[Listing]) -> TokenStream {
         let Self { krate, mode, levels, source, facts } = self;
         let prefix = match mode {
-            Mode::InBlock => format!("__{levels}"),
+            Mode::InBlock => block_prefix(*levels),
             Mode::InPlace => format!("{}_{levels}", gather::unique_name(name)),
         };
-        let round = Round { krate, mode: *mode, prefix, levels: *levels, end: "resume" };
+        let round = Round {
+            krate,
+            mode: *mode,
+            prefix,
+            levels: *levels,
+            end: "expand_schedule",
+            span: name.span(),
+        };
         gather::chain(&round, listings, |levels| {
             let (mode, levels) = (
                 format_ident!("{}", format!("{mode:?}")),
@@ -152,6 +174,10 @@ impl Progress {
             quote!({ #krate #mode #levels {#source} #(#facts)* })
         })
     }
+}
+
+fn block_prefix(levels: usize) -> String {
+    format!("__{levels}")
 }
 
 #[cfg(test)]

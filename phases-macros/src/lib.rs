@@ -51,7 +51,7 @@ pub fn in_place(input: TokenStream) -> TokenStream {
 
 #[doc(hidden)]
 #[proc_macro]
-pub fn resume(input: TokenStream) -> TokenStream {
+pub fn expand_schedule(input: TokenStream) -> TokenStream {
     expand::resume(input.into()).into()
 }
 
@@ -59,4 +59,10 @@ pub fn resume(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn chunk(input: TokenStream) -> TokenStream {
     gather::define_chunk(input.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn forward(input: TokenStream) -> TokenStream {
+    gather::forward(input.into()).into()
 }

@@ -1,16 +1,16 @@
 //! One round of calls through companions.
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::companion::link;
-use crate::model::Listing;
+use crate::model::{Listing, Name};
 
 /// The most links of one chunk. Each link is a level of rustc's recursion limit of 128.
-const CHUNK: usize = 32;
+const CHUNK: usize = 24;
 /// Rounds are gathered without chunks until this many levels are used. The rest is for one
-/// chunk, two levels for each later round, and the macros of a user's that wrap ours.
-const PLAIN_LEVELS: usize = 48;
+/// chunk, three levels for each later round, and the macros of a user's that wrap ours.
+const PLAIN_LEVELS: usize = 36;
 
 /// Where a schedule gathers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,9 +32,11 @@ pub struct Round<'a> {
     pub levels: usize,
     /// The macro of `__private` that receives the facts.
     pub end: &'a str,
+    /// Where errors in the code that `end` writes are to point.
+    pub span: Span,
 }
 
-/// Calls `end! { [] payload facts… }` with the facts of each listing. `payload` is given the
+/// Calls `end! { payload facts… }` with the facts of each listing. `payload` is given the
 /// number of levels used by then.
 pub fn chain(
     round: &Round<'_>,
@@ -46,7 +48,7 @@ pub fn chain(
     let (mut plain, mut conditional) = (Vec::new(), TokenStream::new());
     for (number, listing) in listings.iter().enumerate() {
         let (span, path, cfgs) = (listing.span(), &listing.companion, &listing.cfgs);
-        let name = format_ident!("{prefix}_{number}");
+        let name = imported_name(prefix, number, span);
         let import = quote_spanned!(span=> #path as #name);
         if cfgs.is_empty() {
             plain.push(import);
@@ -60,7 +62,7 @@ pub fn chain(
     }
     let fallbacks = quote!(use #krate::__private::{#(missing as #names),*};);
 
-    let (end, end_alias) = (format_ident!("{}", round.end), format_ident!("{prefix}_end"));
+    let (end, end_alias) = (Ident::new(round.end, round.span), format_ident!("{prefix}_end"));
     let chunk_alias = format_ident!("{prefix}_chunk");
     let mut chunks = TokenStream::new();
     let mut count = 0_usize;
@@ -77,18 +79,55 @@ pub fn chain(
         };
         names = names.chunks(CHUNK).map(define).collect();
     }
-    let payload = payload(round.levels + names.len() + 1);
+    let payload = payload(round.levels + names.len() + 2);
     names.push(end_alias.clone());
     let (first, rest) = (&names[0], &names[1..]);
-    let calls = quote! {
-        use {#(#plain,)* #krate::__private::#end as #end_alias};
-        #conditional
-        #chunks
-        #first! { [#(#rest)*] #payload }
-    };
+    let imports = quote!(use {#(#plain,)* #krate::__private::forward as #end_alias}; #conditional);
+    let calls = quote!(#chunks #first! { [#(#rest)*] #krate #end #payload });
     match round.mode {
-        Mode::InBlock => quote!(#[allow(unused_imports)] const _: () = { #fallbacks { #calls } };),
-        Mode::InPlace => calls,
+        // The calls need a block of their own. While they could still define a macro beside the
+        // imports, rustc would not settle that an import has none.
+        Mode::InBlock => {
+            quote!(#[allow(unused_imports)] const _: () = { #fallbacks { #imports { #calls } } };)
+        }
+        Mode::InPlace => quote!(#imports #calls),
+    }
+}
+
+fn imported_name(prefix: &str, number: usize, span: Span) -> Ident {
+    format_ident!("{prefix}_{number}", span = span)
+}
+
+/// Turns `[] $crate end rest…` into a call of `end` at that token's span. Called straight from a
+/// companion, it would have the last system's attribute for its call site.
+pub fn forward(input: TokenStream) -> TokenStream {
+    let mut tokens = input.into_iter().skip(1);
+    let (Some(mut krate), Some(end)) = (tokens.next(), tokens.next()) else {
+        return TokenStream::new();
+    };
+    krate.set_span(krate.span().located_at(end.span()));
+    let mut rest = Group::new(Delimiter::Brace, tokens.collect());
+    rest.set_span(end.span());
+    quote_spanned!(end.span()=> #krate::__private::#end! #rest)
+}
+
+/// The error for listing `number` of a round, to which only the fallback answered.
+///
+/// It is a type error, so that rustc leaves it out when the path is misspelt or private and the
+/// import has failed already.
+pub fn report_unmarked(prefix: &str, number: usize, name: &Name) -> TokenStream {
+    let (problem, help) =
+        (format!("`{name}` is not a system"), format!("add `#[system]` above `fn {name}`"));
+    let item = imported_name(prefix, number, name.span());
+    quote_spanned! {name.span()=>
+        const _: () = {
+            #[diagnostic::on_unimplemented(message = #problem, label = #help)]
+            trait System {}
+            #[diagnostic::do_not_recommend]
+            impl System for () {}
+            // In a tuple, or rustc would suggest calling it.
+            let _: &dyn System = &(#item,);
+        };
     }
 }
 

@@ -13,7 +13,7 @@ use proc_macro2::{Delimiter, Group as Brackets, Ident, Span, TokenStream, TokenT
 use quote::quote;
 
 use super::companion::this_crate;
-use crate::errors::Errors;
+
 use crate::model::{
     Constraint, Group, Hazard, Mode, Name, NamePath, Param, Place, Role, Root, Side, System,
 };
@@ -113,14 +113,6 @@ pub fn flatten(tokens: impl IntoIterator<Item = TokenTree>) -> Vec<TokenStream> 
 
 pub fn is_missing(facts: &TokenStream) -> bool {
     matches!(facts.clone().into_iter().next(), Some(TokenTree::Ident(kind)) if kind == "missing")
-}
-
-pub fn report_missing(name: &Name, errors: &mut Errors) {
-    errors.at(
-        name.span(),
-        format!("`{name}` is not a system"),
-        format!("add `#[system]` above `fn {name}`"),
-    );
 }
 
 /// Reads facts, and gives their tokens spans that errors can use: those of this crate stay where

@@ -2,7 +2,7 @@
 //!
 //! A macro cannot see other items. So each system and group has a companion `macro_rules!` of the
 //! same name, which adds its facts to its input and calls the next macro named there. A schedule
-//! calls through the companions of its list and ends in `resume!`. That starts another round for
+//! calls through the companions of its list and ends in `expand_schedule!`. That starts another round for
 //! the members of any groups, or plans and generates.
 
 mod chain;
@@ -10,9 +10,9 @@ mod companion;
 mod facts;
 mod tree;
 
-pub use chain::{Mode, Round, chain, define_chunk};
+pub use chain::{Mode, Round, chain, define_chunk, forward, report_unmarked};
 pub use companion::{alias, companion, member_names, unique_name};
-pub use facts::{broken, flatten, group_facts, is_missing, report_missing, system_facts, unknown};
+pub use facts::{broken, flatten, group_facts, is_missing, system_facts, unknown};
 use proc_macro2::{Group, Span, TokenStream, TokenTree};
 pub use tree::{Gathered, tree};
 

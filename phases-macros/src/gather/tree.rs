@@ -6,7 +6,7 @@ use proc_macro2::{Literal, TokenStream};
 use quote::quote_spanned;
 
 use super::companion::{alias, member_names, this_crate};
-use super::facts::{Facts, decode, report_missing};
+use super::facts::{Facts, decode};
 use crate::errors::Errors;
 use crate::model::{Found, Listing, Name, Node};
 use crate::{limits, parse};
@@ -56,11 +56,7 @@ pub fn tree(listings: Vec<Listing>, facts: Vec<TokenStream>, errors: &mut Errors
             }
             Some(Facts::Group { .. } | Facts::Unknown) => Found::Unknown,
             Some(Facts::Absent) => Found::Absent,
-            // A group reports its own members.
-            Some(Facts::Missing) | None if parent.is_none() => {
-                report_missing(listing.path.last(), errors);
-                Found::Broken
-            }
+            Some(Facts::Missing) => Found::Unmarked,
             _ => Found::Broken,
         };
         nodes.push(Node { listing, parent, found });

@@ -94,19 +94,8 @@ impl Generator<'_> {
                     _ => quote!(if #test { #then } else { #rest }),
                 }
             }
-            Step::Fork(branches) => self.fork(branches, stage),
+            Step::Fork(branches) => self.fork(step, branches, stage),
         }
-    }
-
-    /// A balanced tree of `join`s.
-    fn fork(&self, branches: &[Vec<Step>], stage: &Stage<'_>) -> TokenStream {
-        if let [only] = branches {
-            return self.steps(only, stage);
-        }
-        let join = self.schedule.options.join.as_ref().map(|join| &join.value);
-        let (left, right) = branches.split_at(branches.len() / 2);
-        let [left, right] = [left, right].map(|half| self.fork(half, stage));
-        quote!(#join(|| { #left }, || { #right });)
     }
 
     /// A `bool`. As an `operand`, it binds tighter than `!` and `&&`.

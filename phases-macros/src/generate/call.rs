@@ -1,10 +1,10 @@
 //! One call of a system: its arguments, its events and its error.
 
 use phases_core::PhaseKind;
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 
-use super::{Generator, hidden, local, number};
+use super::{Generator, hidden, local, number, support};
 use crate::gather::respan;
 use crate::model::{Mode, Param, Place, Role, Root};
 use crate::plan::{Call, Stage};
@@ -34,8 +34,8 @@ impl Generator<'_> {
             let advance = (stage.phase.kind == PhaseKind::Startup)
                 .then(|| quote!(#this.clock.advance(#elapsed);));
             let (label, phase, error) =
-                (&call.listing.label, &stage.phase.name, local("error", span));
-            let result = self.support(span, &["Outcome", "result"]);
+                (&call.listing.label, &stage.phase.name, Ident::new("__error", span));
+            let result = support(span, &["Outcome", "result"]);
             let converted = quote_spanned!(span=> ::core::convert::From::from(#error));
             let result = quote_spanned!(span=> #result(#invocation));
             quote! {
@@ -78,11 +78,11 @@ impl Generator<'_> {
             (Role::Time, _) => local("time", span).into_token_stream(),
             (Role::RealTime, _) => local("real", span).into_token_stream(),
             (Role::Alpha, _) => local("alpha", span).into_token_stream(),
-            (Role::Each, _) => local("event", param.name.span()).into_token_stream(),
+            (Role::Each, _) => event(param).into_token_stream(),
             (Role::Writer, _) => self.on_queue(place, "writer", quote!(), quote!()),
             (Role::Reader, _) => self.as_reader(place, "read", index),
             (Role::View, _) => {
-                let (view, world) = (self.support(span, &["View", "view"]), tokens());
+                let (view, world) = (support(span, &["View", "view"]), tokens());
                 quote_spanned!(span=> #view(&#world))
             }
             (_, Mode::Value) => {
@@ -103,15 +103,17 @@ impl Generator<'_> {
             (_, Mode::Mut) if place.segments.is_empty() && place.root != Root::Clock => {
                 self.variable(place.root, span)
             }
-            (_, Mode::Mut) => tokens_behind(quote_spanned!(span=> &mut), tokens()),
-            (_, Mode::Shared) => tokens_behind(quote_spanned!(span=> &), tokens()),
+            (_, mode) => {
+                let (mutable, tokens) =
+                    ((mode == Mode::Mut).then(|| quote_spanned!(span=> mut)), tokens());
+                quote_spanned!(span=> &#mutable #tokens)
+            }
         }
     }
 
     /// The loop that calls `body` for each event.
     fn each(&self, param: &Param, index: usize, body: &TokenStream) -> TokenStream {
-        let (queue, event, left) =
-            (&param.place, local("event", param.name.span()), hidden("left"));
+        let (queue, event, left) = (&param.place, event(param), hidden("left"));
         if param.mode == Mode::Shared && !self.plan.calls[index].system.fallible {
             let events = self.as_reader(queue, "read", index);
             return quote!(for #event in #events { #body });
@@ -165,12 +167,13 @@ impl Generator<'_> {
         generics: TokenStream,
         rest: TokenStream,
     ) -> TokenStream {
-        let (method, place) = (self.support(queue.span, &["Queue", method]), self.place(queue));
+        let (method, place) = (support(queue.span, &["Queue", method]), self.place(queue));
+        let generics = respan(generics, &|_| queue.span);
         quote_spanned!(queue.span=> #method #generics (&mut #place #rest))
     }
 }
 
-fn tokens_behind(mut first: TokenStream, second: TokenStream) -> TokenStream {
-    first.extend(second);
-    first
+/// In the user's hygiene, so that a wrong event type is an error on the parameter alone.
+fn event(param: &Param) -> Ident {
+    Ident::new("__event", param.name.span())
 }

@@ -8,8 +8,8 @@ use phases_core::PhaseKind;
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
-use super::Generator;
 use super::methods::parameter;
+use super::{Generator, mentions, support};
 use crate::model::{Keyed, Param, Place, Role};
 
 /// How many pointers and collections a lock is looked for behind.
@@ -26,9 +26,9 @@ impl Generator<'_> {
         if probes.is_empty() {
             return TokenStream::new();
         }
-        let (krate, key) = (self.krate, &state.key);
-        let is_open = |token: TokenTree| matches!(token, TokenTree::Ident(word) if word == "impl" || word == "dyn");
-        let checks = if self.has_type_parameters() || any_token(state.value.clone(), &is_open) {
+        let key = &state.key;
+        let is_open = mentions(state.value.clone(), "impl") || mentions(state.value.clone(), "dyn");
+        let checks = if self.has_type_parameters() || is_open {
             // A constant cannot be generic, so locks inside the user's own types go unseen here.
             let (generics, _, bounds) = self.schedule.generics.split_for_impl();
             let (state, probes) =
@@ -40,7 +40,7 @@ impl Generator<'_> {
             let state = parameter(Some(&state), quote!(&));
             let check = |(place, probe): &(&Place, TokenStream)| {
                 let name = "this_holds_a_lock_or_atomic_but_must_be_read_only_so_read_less_or_mark_it_trusted";
-                let check = self.support(place.span, &[name]);
+                let check = support(place.span, &[name]);
                 quote_spanned!(place.span=> #check! { |#state| #probe })
             };
             probes.iter().map(check).collect()
@@ -48,7 +48,7 @@ impl Generator<'_> {
         quote! {
             #[allow(clippy::all, clippy::pedantic)]
             const _: () = {
-                use #krate::__private::ProbeFallback as _;
+                use __phases::{ProbeFallback as _, Probed as _};
                 #checks
             };
         }
@@ -97,22 +97,14 @@ impl Generator<'_> {
         let with = |places: Vec<_>, constructor: &'static str| {
             places.into_iter().map(move |place| (place, constructor))
         };
-        with(rendered, "read_only").chain(with(concurrent, "of")).collect()
+        with(rendered, "__read_only").chain(with(concurrent, "__shared")).collect()
     }
 
     fn probe(&self, place: &Place, constructor: &str) -> TokenStream {
-        let (probe, tokens) =
-            (self.support(place.span, &["Probe", constructor]), self.place(place));
+        let (constructor, tokens) = (Ident::new(constructor, place.span), self.place(place));
         let peels = (0..DEPTH).map(|_| Ident::new("peel", place.span));
-        quote_spanned!(place.span=> #probe(&#tokens) #(.#peels())* .no_lock())
+        quote_spanned!(place.span=> (&#tokens).#constructor() #(.#peels())* .find_lock().judge())
     }
-}
-
-fn any_token(tokens: TokenStream, wanted: &dyn Fn(TokenTree) -> bool) -> bool {
-    tokens.into_iter().any(|token| match token {
-        TokenTree::Group(group) => any_token(group.stream(), wanted),
-        other => wanted(other),
-    })
 }
 
 fn with_static_lifetimes(tokens: TokenStream) -> TokenStream {

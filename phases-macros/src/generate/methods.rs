@@ -11,17 +11,16 @@ use crate::plan::Stage;
 /// The pieces of the signatures, which depend on the schedule's keys.
 struct Signatures<'a> {
     generator: &'a Generator<'a>,
-    /// Whether the methods get their real names.
-    public: bool,
+
     this: Ident,
 }
 
 impl Generator<'_> {
-    pub(super) fn methods(&self, public: bool) -> TokenStream {
+    pub(super) fn methods(&self) -> TokenStream {
         if self.schedule.options.state.is_none() {
             return TokenStream::new();
         }
-        let signatures = Signatures { generator: self, public, this: hidden("self") };
+        let signatures = Signatures { generator: self, this: hidden("self") };
         [signatures.update(), signatures.render(), signatures.others(), self.failure_constructor()]
             .into_iter()
             .collect()
@@ -58,10 +57,6 @@ fn argument(keyed: Option<&Keyed>) -> Option<TokenStream> {
 }
 
 impl Signatures<'_> {
-    fn name(&self, name: &str) -> Ident {
-        format_ident!("{}{name}", if self.public { "" } else { "__" })
-    }
-
     fn keys(&self) -> [Option<&Keyed>; 3] {
         let options = &self.generator.schedule.options;
         [&options.state, &options.host, &options.target].map(Option::as_ref)
@@ -88,7 +83,7 @@ impl Signatures<'_> {
 
     fn update(&self) -> TokenStream {
         let (generator, this) = (self.generator, &self.this);
-        let (krate, vis, name) = (generator.krate, &generator.schedule.vis, self.name("update"));
+        let (krate, vis) = (generator.krate, &generator.schedule.vis);
         let [state, host, _] = self.keys().map(|keyed| parameter(keyed, quote!(&mut)));
         let (frame, time) = (hidden("frame"), hidden("time"));
         let (output, result, _) =
@@ -121,7 +116,7 @@ impl Signatures<'_> {
         quote! {
             /// Runs every phase before the render phases, for a frame that took `elapsed`.
             #[inline]
-            #vis fn #name(&mut #this, #state #host #elapsed: impl #krate::Elapsed) #output {
+            #vis fn update(&mut #this, #state #host #elapsed: impl #krate::Elapsed) #output {
                 #outputs
                 #startup
                 let mut #frame = #this.clock.advance(#elapsed);
@@ -137,10 +132,12 @@ impl Signatures<'_> {
     fn render(&self) -> TokenStream {
         let (generator, this, vis) = (self.generator, &self.this, &self.generator.schedule.vis);
         let [state, _, target] = self.keys();
-        let parameters = [parameter(state, quote!(&)), parameter(target, quote!(&mut))];
+        // With a span of the user's, rustc would tell them to put `mut` in the middle of a word.
+        let shared = quote_spanned!(generator.krate.span()=> &);
+        let parameters = [parameter(state, shared), parameter(target, quote!(&mut))];
         let (output, result, pass_on) = self.returning(quote!(), quote!());
         let method = |name: &str, doc: &str, body: TokenStream| {
-            let name = self.name(name);
+            let name = format_ident!("{name}");
             quote!(#[doc = #doc] #[inline] #vis fn #name(&#this, #(#parameters)*) #output { #body #result })
         };
         let doc = " Runs the render phases. It changes nothing but the target, so call it as often as you like.";
@@ -167,7 +164,7 @@ impl Signatures<'_> {
                     &format!(" Runs only `{}`.", stage.phase.name),
                     generator.stage(stage),
                 ));
-                let name = self.name(&name);
+                let name = format_ident!("{name}");
                 calls.extend(quote!(#this.#name(#state #target) #pass_on;));
             }
         }
@@ -179,8 +176,6 @@ impl Signatures<'_> {
         let (krate, vis) = (generator.krate, &generator.schedule.vis);
         let [state, host, target] = self.keys().map(|keyed| parameter(keyed, quote!(&mut)));
         let [state_arg, host_arg, target_arg] = self.keys().map(argument);
-        let [update, render, frame, tick, shutdown] =
-            ["update", "render", "frame", "tick", "shutdown"].map(|name| self.name(name));
         let (elapsed, report) = (hidden("elapsed"), hidden("report"));
         let (output, result, pass_on) =
             self.returning(quote!(#krate::FrameReport), quote!(#report));
@@ -192,18 +187,18 @@ impl Signatures<'_> {
         quote! {
             /// Runs `update` and then `render`.
             #[inline]
-            #vis fn #frame(&mut #this, #state #host #target #elapsed: impl #krate::Elapsed) #output {
-                let #report = #this.#update(#state_arg #host_arg #elapsed) #pass_on;
-                #this.#render(#state_arg #target_arg) #pass_on;
+            #vis fn frame(&mut #this, #state #host #target #elapsed: impl #krate::Elapsed) #output {
+                let #report = #this.update(#state_arg #host_arg #elapsed) #pass_on;
+                #this.render(#state_arg #target_arg) #pass_on;
                 #result
             }
             /// Runs an update of exactly one step, whatever the pause, the scale and the leftover time.
             #[inline]
-            #vis fn #tick(&mut #this, #state #host) #output {
-                #this.#update(#state_arg #host_arg #krate::__private::OneStep)
+            #vis fn tick(&mut #this, #state #host) #output {
+                #this.update(#state_arg #host_arg #krate::__private::OneStep)
             }
             /// Runs `Shutdown`, the first time that it is called.
-            #vis fn #shutdown(&mut #this, #state #host) #no_output {
+            #vis fn shutdown(&mut #this, #state #host) #no_output {
                 #(#last)*
                 #no_result
             }

@@ -7,6 +7,7 @@
 mod body;
 mod call;
 mod constants;
+mod fork;
 mod group;
 mod guard;
 mod methods;
@@ -14,7 +15,7 @@ mod plan;
 mod structure;
 mod system;
 
-pub use group::group;
+pub use group::{MEMBER_PREFIX, group};
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 pub use structure::declaration;
@@ -49,37 +50,29 @@ pub fn schedule(
     };
     let name = &schedule.name.ident;
     let (parameters, arguments, bounds) = schedule.generics.split_for_impl();
-    let (methods, accessors) = (generator.methods(errors.is_empty()), generator.accessors());
+    let (methods, accessors) = (generator.methods(), generator.accessors(errors));
     let (constants, constant_checks) = generator.constants();
     let (plan, traits, guards) =
         (generator.plan_constant(), generator.traits(), generator.guards());
 
-    // With a mistake, the methods may not take what their callers give. So they get other names,
-    // under which rustc still checks them, and calls find their way through `Deref` to a type that
-    // is an error, about which rustc says no more.
-    let failure = errors.0.split_first().map(|(first, rest)| {
-        quote! {
-            #(#rest)*
-            impl #parameters ::core::ops::Deref for #name #arguments #bounds {
-                type Target = #first;
-                fn deref(&self) -> &Self::Target { loop {} }
-            }
-        }
-    });
+    let support = generator.import_support();
     quote! {
         #declaration
-        #failure
-        #(#[doc = #impl_docs])*
-        #[allow(unused_variables, clippy::all, clippy::pedantic)]
-        impl #parameters #name #arguments #bounds {
-            #methods
-            #accessors
-            #constants
-            #plan
-        }
-        #traits
-        #constant_checks
-        #guards
+        #errors
+        const _: () = {
+            #support
+            #(#[doc = #impl_docs])*
+            #[allow(unused_variables, clippy::all, clippy::pedantic)]
+            impl #parameters #name #arguments #bounds {
+                #methods
+                #accessors
+                #constants
+                #plan
+            }
+            #traits
+            #constant_checks
+            #guards
+        };
     }
 }
 
@@ -103,17 +96,25 @@ fn number(value: usize) -> Literal {
     Literal::usize_unsuffixed(value)
 }
 
-/// `$crate::__private::path`, shown at `at` in errors.
-fn support(krate: &TokenTree, at: Span, path: &[&str]) -> TokenStream {
-    let mut krate = krate.clone();
-    krate.set_span(krate.span().located_at(at));
+/// A path in `__private`, under the name that [`Generator::import_support`] gives it. A path from
+/// `$crate` could not have the user's span, and rustc would then report one mistake twice.
+fn support(at: Span, path: &[&str]) -> TokenStream {
     let path = path.iter().map(|segment| Ident::new(segment, at));
-    quote_spanned!(at=> #krate::__private #(::#path)*)
+    quote_spanned!(at=> __phases #(::#path)*)
+}
+
+fn mentions(tokens: TokenStream, word: &str) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Group(group) => mentions(group.stream(), word),
+        TokenTree::Ident(ident) => ident == word,
+        _ => false,
+    })
 }
 
 impl Generator<'_> {
-    fn support(&self, at: Span, path: &[&str]) -> TokenStream {
-        support(self.krate, at, path)
+    fn import_support(&self) -> TokenStream {
+        let krate = self.krate;
+        quote!(use #krate::__private as __phases;)
     }
 
     /// The variable that holds `root`, shown at `at`.

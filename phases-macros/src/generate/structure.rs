@@ -5,6 +5,7 @@ use quote::{quote, quote_spanned};
 use syn::{GenericParam, parse_quote};
 
 use super::{Generator, number};
+use crate::errors::Errors;
 use crate::model::Schedule;
 
 /// The struct, with `table` below the user's own documentation.
@@ -52,7 +53,7 @@ impl Generator<'_> {
         quote!(Self { #fields, #stopwatches #marker })
     }
 
-    pub(super) fn accessors(&self) -> TokenStream {
+    pub(super) fn accessors(&self, errors: &Errors) -> TokenStream {
         let (krate, vis) = (self.krate, &self.schedule.vis);
         let (rate, max_steps) = (self.rate(), self.max_steps());
         let new = self.construct(
@@ -71,9 +72,12 @@ impl Generator<'_> {
                 }
             }
         });
+        // With a mistake, the methods may not take what their callers give. A type with an error
+        // in it keeps rustc from saying so, and it prints a repeated error once.
+        let created = errors.0.first().map_or(quote!(Self), |mistake| quote!([Self; #mistake]));
         quote! {
             /// A schedule that has not run yet.
-            #vis const fn new() -> Self {
+            #vis const fn new() -> #created {
                 #new
             }
             /// The clock.

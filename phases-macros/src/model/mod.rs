@@ -109,6 +109,8 @@ pub enum Found {
     },
     /// Its `#[cfg]` is off.
     Absent,
+    /// It has no companion.
+    Unmarked,
     /// A function with a mistake that has been reported.
     Broken,
     /// A group with such a mistake, so that any name may be a member's.

@@ -124,6 +124,8 @@ pub struct Listing {
     pub constraints: Vec<Constraint>,
     pub except: Vec<NamePath>,
     pub bindings: Vec<Binding>,
+    /// An attribute or binding could not be read.
+    pub garbled: bool,
 }
 
 impl Listing {

@@ -33,6 +33,7 @@ struct Attributes {
     constraints: Vec<Constraint>,
     except: Vec<NamePath>,
     trusted: Option<Span>,
+    garbled: bool,
     depth: usize,
 }
 
@@ -76,7 +77,7 @@ impl Lists {
         for attr in input.call(Attribute::parse_outer)? {
             let before = errors.len();
             let result = attributes.read(&attr, &mut has_order, errors);
-            self.incomplete |= errors.check(result).is_none() || errors.len() > before;
+            attributes.garbled |= errors.check(result).is_none() || errors.len() > before;
         }
         let keyword = block_keyword(input);
         let has_condition = keyword.as_deref().is_some_and(|keyword| keyword != "parallel");
@@ -178,7 +179,7 @@ impl Lists {
     fn listing(
         &mut self,
         input: ParseStream<'_>,
-        attributes: Attributes,
+        mut attributes: Attributes,
         errors: &mut Errors,
     ) -> syn::Result<Entry> {
         let root: Option<Token![::]> = input.parse()?;
@@ -192,7 +193,7 @@ impl Lists {
         if input.peek(token::Paren) {
             let content;
             parenthesized!(content in input);
-            self.incomplete |= !list(content.parse()?, errors, |input, _| {
+            attributes.garbled |= !list(content.parse()?, errors, |input, _| {
                 binding(input, &bindings).map(|binding| bindings.push(binding))
             });
         }
@@ -203,7 +204,8 @@ impl Lists {
         }
         let last = path.last();
         let (ident, alias) = (&last.ident, gather::alias(last, &last.ident));
-        let Attributes { cfgs, order, constraints, except, .. } = attributes;
+        let Attributes { cfgs, order, constraints, except, garbled, .. } = attributes;
+        self.incomplete |= garbled;
         self.listings.push(Listing {
             callee: quote!(#module #ident),
             companion: quote!(#module #alias),
@@ -215,6 +217,7 @@ impl Lists {
             constraints,
             except,
             bindings,
+            garbled,
         });
         Ok(Entry::Listing(self.listings.len() - 1))
     }

@@ -84,7 +84,16 @@ pub fn schedule(tokens: TokenStream, errors: &mut Errors) -> Option<(Schedule, V
             schedule.entries = lists.read(brackets(input, "systems: [a, b]")?, errors);
             return Ok(());
         }
-        option(key, written.span(), input, &mut schedule.options, errors)
+        let result = option(key, written.span(), input, &mut schedule.options, errors);
+        // A bad number hides nothing that the later stages would miss.
+        if matches!(key, "rate" | "max_steps")
+            && result.is_err()
+            && (input.is_empty() || input.peek(Token![,]))
+        {
+            errors.check(result);
+            return Ok(());
+        }
+        result
     });
 
     let (options, span) = (&mut schedule.options, schedule.name.span());

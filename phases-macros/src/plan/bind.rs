@@ -75,7 +75,7 @@ pub(super) fn apply(
         rebind(&mut calls[call].params[index], value, how);
         bound[call][index] = Bound::Rebound;
     }
-    let good = errors.len() == before;
+    let good = errors.len() == before && !listing.garbled;
     calls.iter_mut().filter(|_| !good).for_each(|call| call.sound = false);
     good
 }

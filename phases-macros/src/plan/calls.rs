@@ -190,7 +190,7 @@ impl<'a> Collector<'a, '_> {
             Found::Group { members, .. } => {
                 members.clone().fold(true, |known, member| self.node(member, &context) & known)
             }
-            Found::Broken | Found::Unknown => {
+            Found::Unmarked | Found::Broken | Found::Unknown => {
                 self.listed.is_whole = false;
                 false
             }

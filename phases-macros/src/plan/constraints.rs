@@ -41,7 +41,8 @@ pub(super) fn sort<'a>(
         };
         for constraint in declared.iter().chain(&node.listing.constraints) {
             let subjects = listed.calls[number].clone();
-            let others = resolve(constraint, number, listed, names, errors);
+            let phase = calls[subjects.clone()].first().map(|call| &phases[call.phase]);
+            let others = resolve(constraint, number, phase, listed, names, errors);
             pairs += subjects.len() * others.len();
             if pairs > limits::ORDERED_PAIRS {
                 let problem = format!(
@@ -104,6 +105,7 @@ pub(super) fn sort<'a>(
 fn resolve(
     constraint: &Constraint,
     node: usize,
+    phase: Option<&Phase<'_>>,
     listed: &Listed,
     names: &Names<'_>,
     errors: &mut Errors,
@@ -125,9 +127,15 @@ fn resolve(
                 Some(meant) => format!("did you mean `{meant}`?"),
                 None => format!("list `{text}`, or write `{text}?` if it may be absent"),
             };
+            let place = phase
+                .filter(|_| listed.calls[node].len() == 1)
+                .map(|phase| format!(" in `{}`", phase.name))
+                .unwrap_or_default();
             errors.at(
                 span,
-                format!("`{label}` is to run {side} `{text}`, which is not in this schedule"),
+                format!(
+                    "`{label}`{place} is to run {side} `{text}`, which is not in this schedule"
+                ),
                 help,
             );
         }

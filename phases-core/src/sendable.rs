@@ -1,0 +1,69 @@
+//! Checks the borrows of a fork one by one, at compile time:
+//! `Borrows.with(&mut a).send().with(&b).send().pass(state)`.
+//!
+//! After a borrow that is not `Send`, the next method does not resolve. That makes the type of the
+//! whole chain an error, where an unmet bound would leave it known.
+
+use core::marker::PhantomData;
+use core::ops::Deref;
+
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct Borrows;
+
+impl Borrows {
+    #[inline(always)]
+    pub fn with<B>(self, _: B) -> Borrow<B> {
+        Borrow(PhantomData)
+    }
+
+    #[inline(always)]
+    pub fn pass<V>(self, variables: V) -> V {
+        variables
+    }
+}
+
+#[derive(Debug)]
+pub struct Borrow<B>(PhantomData<B>);
+
+impl<B: Send> Borrow<B> {
+    #[inline(always)]
+    pub fn send(self) -> Borrows {
+        Borrows
+    }
+}
+
+/// Where `send` is found when `B` is not `Send`.
+impl<B> Deref for Borrow<B> {
+    type Target = NotSend<B>;
+
+    fn deref(&self) -> &NotSend<B> {
+        &NotSend(PhantomData)
+    }
+}
+
+#[derive(Debug)]
+pub struct NotSend<B>(PhantomData<B>);
+
+impl<B> NotSend<B> {
+    pub fn send(&self) -> Self {
+        Self(PhantomData)
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "this is taken in a `parallel` block, but `{B}` cannot go to another thread",
+    label = "not `Send`",
+    note = "move the system out of the block, or use thread-safe types such as `Arc`"
+)]
+pub trait Sendable<B> {}
+
+/// Nothing meets the bound, which is there for its message.
+impl<B> NotSend<B>
+where
+    Self: Sendable<B>,
+{
+    pub fn with(self) {}
+
+    pub fn pass(self) {}
+}

@@ -1,0 +1,85 @@
+use glam::{Quat, Vec2};
+use phases::{Alpha, Interpolated, Time, schedule, system};
+
+use crate::ms;
+
+#[derive(Default)]
+struct Game {
+    x: Interpolated<f32>,
+    moving: bool,
+}
+
+#[system(order = Movement)]
+fn advance(x: &mut Interpolated<f32>, time: Time) {
+    x.set(x.current() + 3.0, time);
+    x.set(x.current() + 1.0, time);
+}
+
+#[system(order = Render)]
+fn draw(x: &Interpolated<f32>, alpha: Alpha, #[target] drawn: &mut (f32, f32)) {
+    *drawn = (alpha.get(), x.blend(alpha));
+}
+
+schedule! {
+    struct Loop { state: Game, target: (f32, f32), rate: 10, max_steps: 9, systems: [if state.moving { advance }, draw] }
+}
+
+fn film<const N: usize>(run: &mut Loop, game: &mut Game, frames: [u64; N]) -> [(f32, f32); N] {
+    frames.map(|frame| {
+        let mut drawn = (0.0, 0.0);
+        run.frame(game, &mut drawn, ms(frame));
+        drawn
+    })
+}
+
+fn after_one_step() -> (Loop, Game) {
+    let (mut run, mut game) = (Loop::new(), Game { moving: true, ..Game::default() });
+    run.tick(&mut game);
+    (run, game)
+}
+
+#[test]
+fn the_position_rises_evenly_over_frames_of_zero_one_and_many_steps() {
+    let (mut run, mut game) = after_one_step();
+    assert_eq!(
+        film(&mut run, &mut game, [25; 4]),
+        [(0.25, 1.0), (0.5, 2.0), (0.75, 3.0), (0.0, 4.0)]
+    );
+    assert_eq!(film(&mut run, &mut game, [325, 25]), [(0.25, 17.0), (0.5, 18.0)]);
+}
+
+#[test]
+fn a_value_that_is_no_longer_set_comes_to_rest() {
+    let (mut run, mut game) = after_one_step();
+    game.moving = false;
+    assert_eq!(film(&mut run, &mut game, [50; 5]).map(|drawn| drawn.1), [2.0, 4.0, 4.0, 4.0, 4.0]);
+    game.moving = true;
+    assert_eq!(film(&mut run, &mut game, [50; 2]).map(|drawn| drawn.1), [4.0, 6.0]);
+}
+
+#[test]
+fn a_teleport_does_not_smear() {
+    let (mut run, mut game) = after_one_step();
+    game.x.teleport(100.0);
+    assert_eq!(film(&mut run, &mut game, [50; 3]).map(|drawn| drawn.1), [100.0, 100.0, 102.0]);
+
+    let (mut x, step) = (Interpolated::new(0.0), Time::for_step(ms(100), 0));
+    x.set(1.0, step);
+    x.teleport(100.0);
+    x.set(102.0, step);
+    assert_eq!(x.blend(Alpha::new(0.5, 1)), 101.0, "it moves on from the teleport within a step");
+    x.set(7.0, Time::for_frame(ms(1)));
+    assert_eq!(x.blend(Alpha::new(0.5, 1)), 7.0, "a set outside a step shows at once");
+}
+
+#[test]
+fn vectors_blend_as_they_are_and_rotations_their_own_way() {
+    let (step, half) = (Time::for_step(ms(100), 0), Alpha::new(0.5, 1));
+    let mut position = Interpolated::new(Vec2::ZERO);
+    position.set(Vec2::new(2.0, 4.0), step);
+    assert_eq!(position.blend(half), Vec2::new(1.0, 2.0));
+
+    let mut turn = Interpolated::new(Quat::IDENTITY);
+    turn.set(Quat::from_rotation_z(2.0), step);
+    assert!(turn.blend_with(half, Quat::slerp).abs_diff_eq(Quat::from_rotation_z(1.0), 1e-5));
+}

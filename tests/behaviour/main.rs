@@ -1,0 +1,58 @@
+//! What schedules do at run time.
+
+mod clock;
+mod clock_model;
+mod conditions;
+mod events;
+mod events_model;
+mod fallible;
+mod generics;
+mod groups;
+mod interpolation;
+mod names;
+mod order;
+mod own_phases;
+mod parallel;
+mod params;
+mod plan;
+mod profile;
+mod read_only;
+#[cfg(feature = "serde")]
+mod saves;
+mod smoothing;
+#[path = "../support/snapshot.rs"]
+mod snapshot;
+mod snapshots;
+
+use std::time::Duration;
+
+const fn ms(millis: u64) -> Duration {
+    Duration::from_millis(millis)
+}
+
+type Log = Vec<&'static str>;
+
+#[derive(Default)]
+struct Logged {
+    log: Log,
+    on: bool,
+    mode: u8,
+}
+
+impl Logged {
+    /// What ran since the last call.
+    fn ran(&mut self) -> String {
+        std::mem::take(&mut self.log).join(" ")
+    }
+}
+
+/// Systems that only log their names.
+macro_rules! loggers {
+    ($($name:ident $(($($option:tt)*))?),* $(,)?) => {$(
+        #[phases::system($($($option)*)?)]
+        pub fn $name(log: &mut $crate::Log) {
+            log.push(stringify!($name));
+        }
+    )*};
+}
+use loggers;

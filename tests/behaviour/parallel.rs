@@ -1,0 +1,116 @@
+//! Random access patterns are in `tests/compiled`.
+
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Duration;
+
+use phases::{Clock, EventReader, EventWriter, Events, Plan, schedule, system};
+
+#[derive(Default)]
+struct Game {
+    a: u32,
+    b: u32,
+    c: u32,
+    list: [u32; 2],
+    hits: Events<u32>,
+}
+
+#[system]
+fn add(to: &mut u32, from: u32) {
+    *to += from + 1;
+}
+
+#[system]
+fn bump(to: &mut u32) {
+    *to += 1;
+}
+
+fn beside(plan: Plan) -> Vec<Vec<usize>> {
+    plan.systems().map(|system| system.beside().map(|other| other.index()).collect()).collect()
+}
+
+#[test]
+fn independent_systems_really_run_at_the_same_time() {
+    type Line = (Sender<()>, Receiver<()>, bool);
+    /// Each waits for the other, so in turn the first would give up.
+    #[system]
+    fn meet(line: &mut Line) {
+        line.0.send(()).unwrap();
+        line.2 = line.1.recv_timeout(Duration::from_secs(30)).is_ok();
+    }
+    schedule! { struct Loop { state: (Line, Line), join: rayon::join, systems: [parallel { meet(line = 0), meet(line = 1) }] } }
+    let ((to_a, at_a), (to_b, at_b)) = (mpsc::channel(), mpsc::channel());
+    let mut lines = ((to_b, at_a, false), (to_a, at_b, false));
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    pool.install(|| Loop::new().tick(&mut lines));
+    assert!(lines.0.2 && lines.1.2);
+}
+
+#[test]
+fn chains_run_side_by_side_and_a_system_that_needs_both_waits() {
+    schedule! {
+        struct Loop {
+            state: Game,
+            join: rayon::join,
+            systems: [parallel { bump(to = a), bump(to = b), add(to = c, from = a), add(to = list[0], from = b), add(to = list[1], from = c) }],
+        }
+    }
+    assert_eq!(beside(Loop::PLAN), [vec![1, 3], vec![0, 2], vec![1, 3], vec![0, 2], vec![]]);
+    let mut game = Game::default();
+    Loop::new().tick(&mut game);
+    assert_eq!(game.list, [2, 3]);
+}
+
+#[test]
+fn constraints_phases_and_the_blocks_edge_keep_systems_apart() {
+    schedule! {
+        struct Loop {
+            state: Game,
+            join: rayon::join,
+            systems: [parallel { bump(to = a), #[after(bump)] add(to = b, from = c), #[order(PostUpdate)] add(to = c, from = a) }, bump(to = c)],
+        }
+    }
+    assert_eq!(beside(Loop::PLAN), [[0_usize; 0]; 4]);
+}
+
+#[test]
+fn conditions_events_the_clock_and_the_host_keep_their_meaning() {
+    #[system]
+    fn send(hits: EventWriter<u32>, a: u32) {
+        hits.send(a);
+    }
+    #[system]
+    fn sum(hits: EventReader<u32>, c: &mut u32) {
+        *c += hits.sum::<u32>();
+    }
+    #[system]
+    fn stop(#[clock] clock: &mut Clock, #[host] stops: &mut u32) {
+        clock.pause();
+        *stops += 1;
+    }
+    schedule! {
+        struct Loop {
+            state: Game,
+            host: u32,
+            join: rayon::join,
+            systems: [parallel { bump(to = a), send, if state.a != 2 { sum }, enter state.a > 1 { bump(to = b) }, stop }],
+        }
+    }
+    let (mut run, mut game, mut stops) = (Loop::new(), Game::default(), 0);
+    (0..3).for_each(|_| _ = run.tick(&mut game, &mut stops));
+    assert_eq!((game.a, game.b, game.c, stops, run.clock().is_paused()), (3, 1, 1 + 3, 3, true));
+    assert_eq!(beside(Loop::PLAN)[4], [0, 1, 2, 3]);
+}
+
+#[test]
+fn render_systems_may_draw_on_parts_of_the_target_at_once() {
+    #[system(order = Render)]
+    fn draw(#[target] layer: &mut u32, a: &u32) {
+        *layer += a;
+    }
+    schedule! {
+        struct Loop { state: Game, target: (u32, u32), join: rayon::join, systems: [parallel { draw(layer = target.0), draw(layer = target.1) }] }
+    }
+    let mut layers = (0, 10);
+    Loop::new().render(&Game { a: 1, ..Game::default() }, &mut layers);
+    assert_eq!((layers, beside(Loop::PLAN)), ((1, 11), vec![vec![1], vec![0]]));
+}

@@ -1,0 +1,112 @@
+#![expect(dead_code, reason = "these schedules are looked at, never run")]
+
+use phases::{PhaseKind, Plan, schedule, system};
+
+use crate::ms;
+
+#[derive(Default)]
+struct Game {
+    body: (f32, f32),
+    camera: f32,
+    name: &'static str,
+}
+
+#[system(order = Movement)]
+fn fall(#[from(body.0)] _height: &mut f32) {}
+
+#[system(order = PhysicsUpdate)]
+fn spring(#[from(body.0)] _height: f32, #[from(body.1)] _speed: &mut f32) {}
+
+#[system]
+fn follow(_camera: &mut f32, _body: &(f32, f32)) {}
+
+#[system(order = Render, after = sky?)]
+fn draw(_camera: f32, #[target] _screen: &mut String) {}
+
+#[system(order = Render)]
+fn sky(#[target] _screen: &mut String) {}
+
+fn lags(plan: Plan) -> Vec<String> {
+    plan.lags().map(|lag| lag.to_string()).collect()
+}
+
+#[test]
+fn a_camera_is_marked_in_update_and_not_in_before_render() {
+    schedule! { struct Early { state: Game, systems: [fall, follow] } }
+    schedule! { struct Late { state: Game, systems: [fall, #[order(BeforeRender)] follow] } }
+    assert_eq!(
+        lags(Early::PLAN),
+        ["follow in Update reads body before fall in Movement writes it"]
+    );
+    assert!(lags(Late::PLAN).is_empty());
+}
+
+#[test]
+fn lag_is_marked_within_a_step_but_not_for_shutdown_or_the_other_arm() {
+    schedule! { struct Step { state: Game, systems: [fall, spring] } }
+    let lag = Step::PLAN.system("spring").unwrap().lags().next().unwrap();
+    assert_eq!((lag.place(), lag.writer().name(), lag.reader().index()), ("body.0", "fall", 0));
+
+    schedule! {
+        struct Apart { state: Game, systems: [if state.camera > 0.0 { follow } else { #[order(Update)] fall }, #[order(Shutdown)] fall] }
+    }
+    assert!(lags(Apart::PLAN).is_empty());
+}
+
+schedule! {
+    struct Loop {
+        state: Game,
+        target: String,
+        rate: 50,
+        phases: [Solve after Movement repeat 4, Think before Update every ms(250), Empty after Input],
+        systems: [
+            draw, sky, #[order(Think)] follow,
+            if state.name == "<b>\"a\\n\" & `#x`</b>\t]" { #[order(Solve)] fall } else { spring },
+        ],
+    }
+}
+
+#[test]
+fn the_plan_is_data() {
+    const PLAN: Plan = Loop::PLAN;
+    let phases: Vec<_> = PLAN
+        .phases()
+        .map(|phase| (phase.name(), phase.kind(), phase.repeat(), phase.every()))
+        .collect();
+    let expected = [
+        ("Think", PhaseKind::Frame, 1, Some(ms(250))),
+        ("PhysicsUpdate", PhaseKind::Step, 1, None),
+        ("Solve", PhaseKind::Step, 4, None),
+        ("Render", PhaseKind::Render, 1, None),
+    ];
+    assert_eq!((PLAN.name(), PLAN.rate(), &phases[..]), ("Loop", 50, &expected[..]));
+    let draw = PLAN.system("draw").unwrap();
+    assert!(
+        draw.reads().eq(["camera"])
+            && draw.writes().eq(["#[target]"])
+            && draw.reasons().eq(["after sky"])
+    );
+    assert!(PLAN.system("raw").is_none());
+}
+
+#[test]
+fn the_table_and_the_graphs_keep_text_as_text() {
+    for (text, file) in [
+        (Loop::PLAN.to_string(), "table.txt"),
+        (Loop::PLAN.mermaid().to_string(), "graph.mmd"),
+        (Loop::PLAN.dot().to_string(), "graph.dot"),
+    ] {
+        crate::snapshot::check(&format!("tests/plans/{file}"), &text);
+    }
+}
+
+#[test]
+fn wide_letters_stay_aligned() {
+    #[system]
+    fn 移動する(_camera: f32) {}
+    schedule! { struct Wide { state: Game, systems: [移動する] } }
+    assert_eq!(
+        Wide::PLAN.to_string(),
+        "Phase   Runs   System    Reads\nUpdate  frame  移動する  camera\n"
+    );
+}

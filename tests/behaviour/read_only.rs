@@ -1,0 +1,87 @@
+//! What render systems may take. What they may not is in `tests/ui/render`.
+
+use std::cell::Cell;
+use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::rc::Rc;
+use std::sync::{Arc, Mutex};
+
+use phases::{Events, schedule, system};
+
+#[derive(Debug)]
+#[expect(dead_code, reason = "only printed")]
+enum Tree {
+    Leaf(&'static str),
+    Fork(Box<Tree>, Rc<Tree>),
+}
+
+#[derive(Debug, Default)]
+struct Ordinary {
+    numbers: (u8, f64, [i128; 2]),
+    text: (String, Box<str>, Rc<str>, Option<fn()>),
+    collections: (HashMap<String, Vec<u8>>, BTreeSet<u8>, VecDeque<Tree>, Events<u8>),
+    shared: Arc<Vec<Rc<u8>>>,
+    name: Arc<str>,
+    slice: Box<[u8]>,
+}
+
+#[test]
+fn ordinary_state_needs_no_annotation() {
+    use fixture_plugin::show;
+    schedule! {
+        struct Loop {
+            state: (Ordinary,),
+            target: String,
+            systems: [
+                show(shown = 0), show(shown = 0.text), show(shown = 0.collections.0), show(shown = 0.shared),
+                show(shown = 0.name), show(shown = 0.slice), show(shown = 0.numbers),
+            ],
+        }
+    }
+    let mut screen = String::new();
+    Loop::new().render(&Default::default(), &mut screen);
+    assert_eq!(screen, "(0, 0.0, [0, 0])");
+}
+
+#[test]
+fn trusted_lets_cells_and_locks_through_and_other_fields_do_not_matter() {
+    #[derive(Default)]
+    struct Game {
+        draws: Cell<u32>,
+        cache: Mutex<u32>,
+        score: u32,
+    }
+    #[system(order = Render)]
+    fn draw(#[trusted] draws: &Cell<u32>, #[trusted] cache: &Mutex<u32>, score: u32) {
+        draws.set(draws.get() + 1);
+        *cache.lock().unwrap() = score;
+    }
+    schedule! { struct Loop { state: Game, systems: [#[trusted] if state.draws.get() < 2 { draw }] } }
+    let game = Game { score: 5, ..Game::default() };
+    (0..3).for_each(|_| Loop::new().render(&game));
+    assert_eq!((game.draws.get(), *game.cache.lock().unwrap()), (2, 5));
+}
+
+#[test]
+#[cfg(feature = "hecs")]
+fn a_world_view_reads_a_hecs_world() {
+    struct Game {
+        world: hecs::World,
+        player: hecs::Entity,
+    }
+    #[system(order = Render)]
+    fn draw(world: phases::WorldView, player: hecs::Entity, #[target] out: &mut Vec<u32>) {
+        out.push(world.query::<&u32>().iter().sum());
+        out.push(*world.get::<&u32>(player).unwrap());
+        out.push(*world.query_one::<&u32>(player).get().unwrap());
+        out.extend([
+            world.len(),
+            world.contains(player).into(),
+            world.satisfies::<&bool>(player).into(),
+        ]);
+    }
+    schedule! { struct Loop { state: Game, target: Vec<u32>, systems: [draw] } }
+    let (mut world, mut out) = (hecs::World::new(), Vec::new());
+    world.spawn((3_u32, true));
+    Loop::new().render(&Game { player: world.spawn((4_u32,)), world }, &mut out);
+    assert_eq!(out, [7, 4, 4, 2, 1, 0]);
+}

@@ -1,0 +1,22 @@
+use phases::{schedule, system};
+
+#[derive(Default)]
+struct Game {
+    score: u32,
+}
+
+#[system]
+fn count(scoer: &mut u32) {
+    *scoer += 1;
+}
+
+schedule! {
+    struct GameLoop {
+        state: Game,
+        systems: [count],
+    }
+}
+
+fn main() {
+    GameLoop::new().update(&mut Game::default(), 0.1);
+}

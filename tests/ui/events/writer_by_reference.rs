@@ -1,0 +1,20 @@
+use phases::{EventWriter, Events, schedule, system};
+
+#[derive(Default)]
+struct Game {
+    hits: Events<u32>,
+}
+
+#[system]
+fn detect(_hits: &mut EventWriter<u32>) {}
+
+schedule! {
+    struct GameLoop {
+        state: Game,
+        systems: [detect],
+    }
+}
+
+fn main() {
+    GameLoop::new().update(&mut Game::default(), 0.1);
+}

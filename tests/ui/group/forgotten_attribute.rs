@@ -1,0 +1,24 @@
+use phases::{group, schedule, system};
+
+#[derive(Default)]
+struct Game {
+    score: u32,
+}
+
+#[system]
+fn a() {}
+
+fn b() {}
+
+group! { rules: [a, b] }
+
+schedule! {
+    struct GameLoop {
+        state: Game,
+        systems: [rules],
+    }
+}
+
+fn main() {
+    GameLoop::new().update(&mut Game::default(), 0.1);
+}

@@ -1,0 +1,22 @@
+use phases::{group, schedule, system};
+
+#[derive(Default)]
+struct Game {
+    score: u32,
+}
+
+#[system]
+fn a() {}
+
+group! { pub rules: [a] }
+
+schedule! {
+    struct GameLoop {
+        state: Game,
+        systems: [rules],
+    }
+}
+
+fn main() {
+    GameLoop::new().update(&mut Game::default(), 0.1);
+}

@@ -1,0 +1,20 @@
+use phases::{WorldView, schedule, system};
+
+#[derive(Default)]
+struct Game {
+    score: u32,
+}
+
+#[system(order = Render)]
+fn draw(_score: WorldView) {}
+
+schedule! {
+    struct GameLoop {
+        state: Game,
+        systems: [draw],
+    }
+}
+
+fn main() {
+    GameLoop::new().update(&mut Game::default(), 0.1);
+}

@@ -1,0 +1,25 @@
+use phases::{schedule, system};
+
+#[derive(Default)]
+struct Game {
+    score: u32,
+}
+
+#[system]
+fn count(score: &mut u32) {
+    *score += 1;
+}
+
+#[system(after = cuont)]
+fn announce() {}
+
+schedule! {
+    struct GameLoop {
+        state: Game,
+        systems: [count, announce],
+    }
+}
+
+fn main() {
+    GameLoop::new().update(&mut Game::default(), 0.1);
+}

@@ -1,0 +1,23 @@
+use phases::{schedule, system};
+
+#[derive(Default)]
+struct Game {
+    score: u32,
+}
+
+#[system]
+fn a() {}
+
+#[system]
+fn b() {}
+
+schedule! {
+    struct GameLoop {
+        state: Game,
+        systems: [parallel { a, b }],
+    }
+}
+
+fn main() {
+    GameLoop::new().update(&mut Game::default(), 0.1);
+}

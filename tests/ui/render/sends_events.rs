@@ -1,0 +1,20 @@
+use phases::{EventWriter, Events, schedule, system};
+
+#[derive(Default)]
+struct Game {
+    hits: Events<u32>,
+}
+
+#[system(order = Render)]
+fn draw(_hits: EventWriter<u32>) {}
+
+schedule! {
+    struct GameLoop {
+        state: Game,
+        systems: [draw],
+    }
+}
+
+fn main() {
+    GameLoop::new().update(&mut Game::default(), 0.1);
+}

@@ -1,0 +1,8 @@
+use phases::schedule;
+
+schedule! {
+    #[derive(Clone)]
+    struct GameLoop { state: u32, systems: [] }
+}
+
+fn main() {}

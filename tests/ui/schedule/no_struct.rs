@@ -1,0 +1,5 @@
+use phases::schedule;
+
+schedule! { state: u32, systems: [] }
+
+fn main() {}

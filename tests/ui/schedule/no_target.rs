@@ -1,0 +1,23 @@
+use phases::{schedule, system};
+
+#[derive(Default)]
+struct Game {
+    score: u32,
+}
+
+#[system(order = Render)]
+fn draw(#[target] _screen: &mut String) {}
+
+#[system(order = Render)]
+fn overlay(#[target] _screen: &mut String) {}
+
+schedule! {
+    struct GameLoop {
+        state: Game,
+        systems: [draw, overlay],
+    }
+}
+
+fn main() {
+    GameLoop::new().frame(&mut Game::default(), &mut String::new(), 0.1);
+}

@@ -1,0 +1,25 @@
+use phases::{schedule, system};
+
+const RATE: u32 = 0;
+
+#[derive(Default)]
+struct Game {
+    score: u32,
+}
+
+#[system]
+fn count(score: &mut u32) {
+    *score += 1;
+}
+
+schedule! {
+    struct GameLoop {
+        state: Game,
+        rate: RATE,
+        systems: [count],
+    }
+}
+
+fn main() {
+    GameLoop::new().update(&mut Game::default(), 0.1);
+}

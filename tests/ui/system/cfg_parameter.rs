@@ -1,0 +1,20 @@
+use phases::{schedule, system};
+
+#[derive(Default)]
+struct Game {
+    score: u32,
+}
+
+#[system]
+fn count(#[cfg(debug_assertions)] _score: &u32) {}
+
+schedule! {
+    struct GameLoop {
+        state: Game,
+        systems: [count],
+    }
+}
+
+fn main() {
+    GameLoop::new().update(&mut Game::default(), 0.1);
+}

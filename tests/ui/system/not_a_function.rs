@@ -1,0 +1,8 @@
+use phases::system;
+
+#[system]
+struct Physics;
+
+fn main() {
+    let _ = Physics;
+}
