@@ -33,19 +33,20 @@ impl<B: Send> Borrow<B> {
     }
 }
 
-/// Where `send` is found when `B` is not `Send`.
-impl<B> Deref for Borrow<B> {
-    type Target = NotSend<B>;
+/// Where `send` is found when `B` is not `Send`. It leaves the reference out, because rustc passes
+/// over the message below for a type with a lifetime.
+impl<B: Deref> Deref for Borrow<B> {
+    type Target = NotSend<B::Target>;
 
-    fn deref(&self) -> &NotSend<B> {
+    fn deref(&self) -> &Self::Target {
         &NotSend(PhantomData)
     }
 }
 
 #[derive(Debug)]
-pub struct NotSend<B>(PhantomData<B>);
+pub struct NotSend<B: ?Sized>(PhantomData<B>);
 
-impl<B> NotSend<B> {
+impl<B: ?Sized> NotSend<B> {
     pub fn send(&self) -> Self {
         Self(PhantomData)
     }
@@ -53,13 +54,13 @@ impl<B> NotSend<B> {
 
 #[diagnostic::on_unimplemented(
     message = "this is taken in a `parallel` block, but `{B}` cannot go to another thread",
-    label = "not `Send`",
+    label = "must be `Send` to be changed, and `Sync` to be read",
     note = "move the system out of the block, or use thread-safe types such as `Arc`"
 )]
-pub trait Sendable<B> {}
+pub trait Sendable<B: ?Sized> {}
 
 /// Nothing meets the bound, which is there for its message.
-impl<B> NotSend<B>
+impl<B: ?Sized> NotSend<B>
 where
     Self: Sendable<B>,
 {

@@ -1,4 +1,4 @@
-#![expect(dead_code, reason = "these schedules are looked at, never run")]
+#![allow(dead_code, reason = "these schedules are looked at, never run")]
 
 use phases::{PhaseKind, Plan, schedule, system};
 

@@ -99,5 +99,5 @@ assert_impl_all!(Plain: Send, Sync, Clone, Default, Eq, Hash, std::fmt::Debug);
 assert_impl_all!(Generic<*mut u8>: Send, Sync, Clone, Default, Eq, Hash, std::fmt::Debug);
 assert_eq_size!(Plain, Clock, Generic<String>);
 #[cfg(target_pointer_width = "64")]
-const_assert_eq!(size_of::<Plain>(), 160);
+const_assert_eq!(size_of::<Plain>(), 192);
 static _BUILT_AT_COMPILE_TIME: Plain = Plain::new();

@@ -19,24 +19,8 @@ pub struct FrameReport {
 #[derive(Debug)]
 pub struct Frame {
     pub report: FrameReport,
-    pace: Pace,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Pace {
-    /// Run the steps that are owed.
-    Owed,
-    /// The frame began at scale 0: hold them.
-    Held,
-    /// Run one step, outside the account.
-    Tick,
-}
-
-impl Frame {
-    #[inline(always)]
-    const fn new(pace: Pace, dropped: Duration) -> Self {
-        Self { report: FrameReport { steps: 0, dropped }, pace }
-    }
+    /// It runs one step, outside the account of what is owed.
+    is_tick: bool,
 }
 
 #[doc(hidden)]
@@ -49,25 +33,24 @@ impl Clock {
 
     #[inline(always)]
     pub(super) fn take_in(&mut self, elapsed: Duration) -> Frame {
-        self.tick_rate = 0;
-        let delta = elapsed.subsec_nanos() as u64;
-        let owed = self.owed + delta * self.rate as u64;
-        if elapsed.as_secs() != 0 || owed >= self.plain_limit {
-            let dropped = self.take_in_adjusted(elapsed);
-            return Frame::new(if self.scale == 0 { Pace::Held } else { Pace::Owed }, dropped);
+        let owed = self.owed + elapsed.subsec_nanos() as u64 * self.rate as u64;
+        let mut dropped = Duration::ZERO;
+        if elapsed.as_secs() == 0 && owed < self.plain_limit {
+            self.owed = owed;
+            self.frames.add_plain(elapsed.subsec_nanos());
+        } else {
+            dropped = self.take_in_adjusted(elapsed);
         }
-        self.owed = owed;
-        self.frame.add(delta);
-        self.real.add(delta);
-        Frame::new(Pace::Owed, Duration::ZERO)
+        Frame { report: FrameReport { steps: 0, dropped }, is_tick: false }
     }
 
     /// Smooths, scales and cuts a frame's time, in that order. Returns what was cut off.
     #[cold]
     fn take_in_adjusted(&mut self, elapsed: Duration) -> Duration {
-        self.real.add(nanos(elapsed));
+        self.stopped = self.scale == 0;
+        self.derive();
         if self.paused {
-            self.frame.add(0);
+            self.frames.add_adjusted(0, nanos(elapsed));
             return Duration::ZERO;
         }
         let rate = u64::from(self.rate);
@@ -82,7 +65,7 @@ impl Clock {
         self.owed += accepted;
         let delta = accepted + u64::from(self.delta_carry);
         self.delta_carry = (delta % rate) as u32;
-        self.frame.add(delta / rate);
+        self.frames.add_adjusted(delta / rate, nanos(elapsed));
 
         let dropped = (incoming - u128::from(accepted)) / u128::from(rate);
         let per_sec = u128::from(NANOS_PER_SEC);
@@ -100,38 +83,31 @@ impl Clock {
     #[inline(always)]
     pub(super) fn take_in_tick(&mut self) -> Frame {
         // The sums grow as the steps' sum does, so that 60 ticks at 60 Hz are one second.
-        let passed = ((self.step_elapsed as u64 as u128 + self.step_length) >> 64) as u64;
-        self.frame.add(passed);
-        self.real.add(passed);
-        self.frame.delta = self.step_nanos();
-        self.real.delta = self.frame.delta;
-        self.tick_rate = self.rate;
-        Frame::new(Pace::Tick, Duration::ZERO)
+        self.frames.add_tick(self.rate, self.steps.next_gain());
+        Frame { report: FrameReport { steps: 0, dropped: Duration::ZERO }, is_tick: true }
     }
 
     /// Begins the frame's next step, if it has one.
     #[inline(always)]
     pub fn next_step(&mut self, frame: &mut Frame) -> Option<Time> {
-        match frame.pace {
-            Pace::Tick if frame.report.steps == 0 => {}
-            Pace::Tick => return None,
-            // The bound ends the frame even if each step asks for another.
-            _ if self.paused => {
-                if self.requested == 0 || frame.report.steps >= self.max_steps() {
-                    return None;
-                }
-                self.requested -= 1;
+        if frame.is_tick {
+            if frame.report.steps > 0 {
+                return None;
             }
-            Pace::Owed if self.owed >= STEP => self.owed -= STEP,
-            Pace::Owed | Pace::Held => return None,
+        } else if self.owed >= self.step_limit {
+            self.owed -= STEP;
+        } else if self.requested > 0 && frame.report.steps < self.max_steps {
+            // The bound ends the frame even if each step asks for another.
+            self.requested -= 1;
+        } else {
+            return None;
         }
-        let steps = self.steps;
+        let steps = self.steps.count;
         // Neither count can get near its end, and a wrapping sum is the shortest code.
-        self.steps = steps.wrapping_add(1);
+        self.steps.count = steps.wrapping_add(1);
         frame.report.steps = frame.report.steps.wrapping_add(1);
-        self.step_elapsed = self.step_elapsed.saturating_add(self.step_length);
         Some(Time {
-            delta: self.step_nanos(),
+            delta: self.steps.delta(),
             delta_secs: 1.0 / self.rate as f64,
             elapsed: self.step_elapsed_nanos(),
             steps,
@@ -141,26 +117,25 @@ impl Clock {
 
     #[inline(always)]
     pub(crate) const fn step_elapsed_nanos(&self) -> u64 {
-        (self.step_elapsed >> 64) as u64
+        (self.steps.elapsed() >> 64) as u64
     }
 
     /// The time that frame and render phases see.
     #[inline]
     #[must_use]
     pub const fn frame_time(&self) -> Time {
-        let delta = self.frame.delta;
-        Time {
-            delta,
-            delta_secs: if self.tick_rate == 0 { secs(delta) } else { 1.0 / self.tick_rate as f64 },
-            elapsed: self.frame.elapsed,
-            steps: self.steps,
-            in_step: false,
-        }
+        let (delta, elapsed) = self.frames.game();
+        let delta_secs = match self.frames.tick_rate() {
+            0 => secs(delta),
+            rate => 1.0 / rate as f64,
+        };
+        Time { delta, delta_secs, elapsed, steps: self.steps.count, in_step: false }
     }
 
     #[inline]
     #[must_use]
     pub const fn real_time(&self) -> RealTime {
-        RealTime { delta: self.real.delta, elapsed: self.real.elapsed }
+        let (delta, elapsed) = self.frames.real();
+        RealTime { delta, elapsed }
     }
 }

@@ -1,18 +1,21 @@
 //! The clock's state and the controls that users have over it.
 
 mod advance;
+mod content;
 mod elapsed;
 #[cfg(feature = "serde")]
 mod save;
 mod smoothing;
+mod sums;
 
 use core::fmt;
-use core::num::NonZeroU32;
+
 use core::time::Duration;
 
 pub use advance::FrameReport;
 pub use elapsed::{Elapsed, OneStep};
 use smoothing::Smoother;
+use sums::{Frames, Steps};
 
 use crate::time::{Alpha, NANOS_PER_SEC};
 
@@ -32,50 +35,33 @@ const UNIT_SCALE: u64 = 1_000_000_000;
 /// Reach it with the schedule's `clock_mut()`, or from a system with `#[clock] clock: &mut Clock`.
 /// It counts in exact integers, so the number of steps does not depend on how time was cut into
 /// frames. Its arithmetic saturates, and no input makes it panic.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub struct Clock {
-    /// The sum of all steps, in nanoseconds with 64 fractional bits.
-    step_elapsed: u128,
-    steps: u64,
+    steps: Steps,
+    frames: Frames,
     /// Game time that no step has covered yet, in [`STEP`]s.
     owed: u64,
-    frame: Tally,
-    real: Tally,
     scale: u64,
     /// What the last scaling left over, in parts of [`UNIT_SCALE`].
     scale_carry: u32,
     /// What the last frame's delta left over, in nanoseconds times the rate.
     delta_carry: u32,
     rate: u32,
-    max_steps: Option<NonZeroU32>,
+    /// 0 when it follows the rate.
+    chosen_max_steps: u32,
     /// Steps asked for with `step_once`.
     requested: u32,
-    /// The rate of the last frame if that was a tick, and otherwise 0.
-    tick_rate: u32,
     paused: bool,
+    /// The current frame began at scale 0.
+    stopped: bool,
     smoother: Option<Smoother>,
-    /// Derived from `rate`, in the unit of `step_elapsed`. It is rounded up, so that the sum
-    /// reaches a whole nanosecond on the same step as the exact fraction does.
-    step_length: u128,
-    /// Derived: while less than this is owed, a frame needs no scaling, smoothing or cutting.
+
+    // Derived from the above, so that the usual frame and step take one comparison each.
+    max_steps: u32,
+    /// While less than this is owed, a frame needs no scaling, smoothing or cutting.
     plain_limit: u64,
-}
-
-/// The last frame and the sum of all frames, in nanoseconds.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Tally {
-    delta: u64,
-    elapsed: u64,
-}
-
-impl Tally {
-    const ZERO: Self = Self { delta: 0, elapsed: 0 };
-
-    #[inline(always)]
-    const fn add(&mut self, delta: u64) {
-        self.delta = delta;
-        self.elapsed = self.elapsed.saturating_add(delta);
-    }
+    /// How much must be owed for a step to run: a step, or more than can be.
+    step_limit: u64,
 }
 
 impl Clock {
@@ -84,31 +70,36 @@ impl Clock {
     #[must_use]
     pub const fn starting(rate: u32, max_steps: u32) -> Self {
         let mut clock = Self {
-            step_elapsed: 0,
-            steps: 0,
+            steps: Steps::new(0, 0, rate),
+            frames: Frames::NONE,
             owed: 0,
-            frame: Tally::ZERO,
-            real: Tally::ZERO,
             scale: UNIT_SCALE,
             scale_carry: 0,
             delta_carry: 0,
             rate,
-            max_steps: NonZeroU32::new(max_steps),
+            chosen_max_steps: max_steps,
             requested: 0,
-            tick_rate: 0,
             paused: false,
+            stopped: false,
             smoother: None,
-            step_length: 0,
+            max_steps: 0,
             plain_limit: 0,
+            step_limit: 0,
         };
         clock.derive();
         clock
     }
 
     const fn derive(&mut self) {
-        self.step_length = ((NANOS_PER_SEC as u128) << 64).div_ceil(self.rate as u128);
-        let plain = !self.paused && self.scale == UNIT_SCALE && self.smoother.is_none();
-        self.plain_limit = if plain { self.max_steps() as u64 * STEP } else { 0 };
+        self.max_steps = match self.chosen_max_steps {
+            0 if self.rate <= 8 => 2,
+            0 => self.rate.div_ceil(4),
+            chosen => chosen,
+        };
+        let runs = !self.paused && !self.stopped;
+        let plain = runs && self.scale == UNIT_SCALE && self.smoother.is_none();
+        self.plain_limit = if plain { self.max_steps as u64 * STEP } else { 0 };
+        self.step_limit = if runs { STEP } else { u64::MAX };
     }
 
     /// Stops game time. Frame and render phases go on, with a zero delta from the next frame.
@@ -172,6 +163,7 @@ impl Clock {
                 smoother.change_rate(self.rate, rate);
             }
             self.rate = rate;
+            self.steps = Steps::new(self.steps.count, self.steps.elapsed(), rate);
             self.delta_carry = 0;
             self.derive();
         }
@@ -189,7 +181,10 @@ impl Clock {
     /// # Errors
     /// 0 is refused and changes nothing.
     pub fn set_max_steps(&mut self, max_steps: u32) -> Result<(), ClockError> {
-        self.max_steps = Some(NonZeroU32::new(max_steps).ok_or(ClockError::MaxSteps)?);
+        if max_steps == 0 {
+            return Err(ClockError::MaxSteps);
+        }
+        self.chosen_max_steps = max_steps;
         self.derive();
         Ok(())
     }
@@ -198,11 +193,7 @@ impl Clock {
     /// second's worth, rounded up, and at least 2.
     #[must_use]
     pub const fn max_steps(&self) -> u32 {
-        match self.max_steps {
-            Some(steps) => steps.get(),
-            None if self.rate <= 8 => 2,
-            None => self.rate.div_ceil(4),
-        }
+        self.max_steps
     }
 
     /// Turns smoothing of frame times on or off. It is off in a new schedule.
@@ -231,25 +222,20 @@ impl Clock {
     #[inline]
     #[must_use]
     pub const fn steps(&self) -> u64 {
-        self.steps
+        self.steps.count
     }
 
     /// The length of a step, to the nearest nanosecond.
     #[must_use]
     pub const fn step_delta(&self) -> Duration {
-        Duration::from_nanos(self.step_nanos())
-    }
-
-    #[inline(always)]
-    const fn step_nanos(&self) -> u64 {
-        ((self.step_length + (1 << 63)) >> 64) as u64
+        Duration::from_nanos(self.steps.delta())
     }
 
     /// How far game time is into the next step. Whole steps that are held do not count.
     #[inline]
     #[must_use]
     pub const fn alpha(&self) -> Alpha {
-        Alpha::new(((self.owed % STEP) as f64 / STEP as f64) as f32, self.steps)
+        Alpha::new(((self.owed % STEP) as f64 / STEP as f64) as f32, self.steps.count)
     }
 }
 
@@ -268,11 +254,11 @@ impl fmt::Debug for Clock {
             .field("scale", &self.scale())
             .field("paused", &self.paused)
             .field("smoothing", &self.is_smoothing())
-            .field("steps", &self.steps)
+            .field("steps", &self.steps())
             .field("held_steps", &(self.owed / STEP))
             .field("alpha", &self.alpha().get())
-            .field("elapsed", &Duration::from_nanos(self.frame.elapsed))
-            .field("real_elapsed", &Duration::from_nanos(self.real.elapsed))
+            .field("elapsed", &self.frame_time().elapsed())
+            .field("real_elapsed", &self.real_time().elapsed())
             .finish_non_exhaustive()
     }
 }

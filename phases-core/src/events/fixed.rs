@@ -1,5 +1,6 @@
 //! The queue that never allocates.
 
+use core::hash::{Hash, Hasher};
 use core::{fmt, slice};
 
 use super::cursors::{Cursors, Positions};
@@ -11,9 +12,9 @@ use super::{EventReader, EventWriter, Queue};
 /// Systems use it through the same parameters as `Events`, and by the same rules. When it is full,
 /// the sender gets the event back and nothing is overwritten. Up to `READERS` systems may read it;
 /// one more fails the build.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub struct FixedEvents<T, const N: usize, const READERS: usize = 8> {
-    /// The first `len` are `Some`.
+    /// The first `len` are `Some`. The others hold nothing that needs dropping.
     pub(super) slots: [Option<T>; N],
     pub(super) len: usize,
     pub(super) cursors: Cursors<FixedPositions<READERS>>,
@@ -83,7 +84,9 @@ impl<T, const N: usize, const READERS: usize> FixedEvents<T, N, READERS> {
     #[inline]
     fn take_oldest(&mut self, count: usize) -> Drain<'_, T> {
         let held = &mut self.slots[..self.len];
-        held.rotate_left(count);
+        if count < held.len() {
+            held.rotate_left(count);
+        }
         self.len -= count;
         Drain(held[self.len..].iter_mut())
     }
@@ -108,13 +111,29 @@ impl<T> ExactSizeIterator for Drain<'_, T> {}
 
 impl<T> Drop for Drain<'_, T> {
     fn drop(&mut self) {
-        self.0.by_ref().for_each(|slot| *slot = None);
+        if core::mem::needs_drop::<T>() {
+            self.0.by_ref().for_each(|slot| *slot = None);
+        }
     }
 }
 
 impl<T, const N: usize, const READERS: usize> Default for FixedEvents<T, N, READERS> {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+impl<T: PartialEq, const N: usize, const READERS: usize> PartialEq for FixedEvents<T, N, READERS> {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other) && self.cursors == other.cursors
+    }
+}
+
+impl<T: Eq, const N: usize, const READERS: usize> Eq for FixedEvents<T, N, READERS> {}
+
+impl<T: Hash, const N: usize, const READERS: usize> Hash for FixedEvents<T, N, READERS> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.slots[..self.len], &self.cursors).hash(state);
     }
 }
 

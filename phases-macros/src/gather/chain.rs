@@ -60,7 +60,12 @@ pub fn chain(
         }
         names.push(name);
     }
-    let fallbacks = quote!(use #krate::__private::{#(missing as #names),*};);
+    // rustc's check for unused imports is quadratic in the length of one `use`.
+    let fallbacks: TokenStream = names
+        .chunks(CHUNK)
+        .map(|names| quote!(use #krate::__private::{#(missing as #names),*};))
+        .collect();
+    let plain = plain.chunks(CHUNK).map(|imports| quote!(use {#(#imports),*};));
 
     let (end, end_alias) = (Ident::new(round.end, round.span), format_ident!("{prefix}_end"));
     let chunk_alias = format_ident!("{prefix}_chunk");
@@ -82,13 +87,13 @@ pub fn chain(
     let payload = payload(round.levels + names.len() + 2);
     names.push(end_alias.clone());
     let (first, rest) = (&names[0], &names[1..]);
-    let imports = quote!(use {#(#plain,)* #krate::__private::forward as #end_alias}; #conditional);
+    let imports = quote!(#(#plain)* #conditional use #krate::__private::forward as #end_alias;);
     let calls = quote!(#chunks #first! { [#(#rest)*] #krate #end #payload });
     match round.mode {
         // The calls need a block of their own. While they could still define a macro beside the
         // imports, rustc would not settle that an import has none.
         Mode::InBlock => {
-            quote!(#[allow(unused_imports)] const _: () = { #fallbacks { #imports { #calls } } };)
+            quote!(#[allow(unused_imports, unused_qualifications)] const _: () = { #fallbacks { #imports { #calls } } };)
         }
         Mode::InPlace => quote!(#imports #calls),
     }

@@ -74,7 +74,13 @@ pub fn companion(
     };
     // Lints pass over what a macro wrote.
     let vis = respan(vis.to_token_stream(), &|_| Span::call_site());
-    quote!(#export #link #hide #vis use #unique as #alias;)
+    let inner_vis = if export.is_some() { quote!(pub) } else { quote!(pub(crate)) };
+    // The module keeps the macro out of the textual scope, which rustc searches from end to end for
+    // every macro and attribute after it.
+    quote! {
+        mod #unique { #export #link #hide #inner_vis use #unique as companion; }
+        #hide #vis use #unique::companion as #alias;
+    }
 }
 
 /// What each member is called in its group's module: its own name, numbered if that is taken.

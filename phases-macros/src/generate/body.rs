@@ -69,10 +69,20 @@ impl Generator<'_> {
     }
 
     pub(super) fn steps(&self, steps: &[Step], stage: &Stage<'_>) -> TokenStream {
-        steps.iter().map(|step| self.step(step, stage)).collect()
+        self.inner_steps(steps, stage, false)
     }
 
-    fn step(&self, step: &Step, stage: &Stage<'_>) -> TokenStream {
+    /// `forked` says that these are in a branch of a fork.
+    pub(super) fn inner_steps(
+        &self,
+        steps: &[Step],
+        stage: &Stage<'_>,
+        forked: bool,
+    ) -> TokenStream {
+        steps.iter().map(|step| self.step(step, stage, forked)).collect()
+    }
+
+    fn step(&self, step: &Step, stage: &Stage<'_>, forked: bool) -> TokenStream {
         match step {
             Step::Call(call) => self.call(*call, stage),
             Step::Skip(call) => self.skip(*call),
@@ -87,13 +97,16 @@ impl Generator<'_> {
                     }
                     other => self.test(other, false),
                 };
-                let (then, rest) = (self.steps(then, stage), self.steps(otherwise, stage));
+                let [then, rest] =
+                    [then, otherwise].map(|arm| self.inner_steps(arm, stage, forked));
                 match &otherwise[..] {
                     [] => quote!(if #test { #then }),
                     [Step::If { .. }] => quote!(if #test { #then } else #rest),
                     _ => quote!(if #test { #then } else { #rest }),
                 }
             }
+            // The outermost fork checks for all; an inner check would borrow the whole state.
+            Step::Fork(branches) if forked => self.joins(branches, stage),
             Step::Fork(branches) => self.fork(step, branches, stage),
         }
     }

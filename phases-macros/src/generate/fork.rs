@@ -22,9 +22,9 @@ impl Generator<'_> {
     }
 
     /// A balanced tree of `join`s.
-    fn joins(&self, branches: &[Vec<Step>], stage: &Stage<'_>) -> TokenStream {
+    pub(super) fn joins(&self, branches: &[Vec<Step>], stage: &Stage<'_>) -> TokenStream {
         if let [only] = branches {
-            return self.steps(only, stage);
+            return self.inner_steps(only, stage, true);
         }
         let join = self.schedule.options.join.as_ref().map(|join| &join.value);
         let (left, right) = branches.split_at(branches.len() / 2);

@@ -35,7 +35,7 @@ pub fn group(krate: &TokenTree, id: &Ident, group: &Group, companion: TokenStrea
         }
         let mut listing = member.clone();
         listing.cfgs.clear();
-        listing.companion = quote_spanned!(member.span()=> self::#module::#alias);
+        listing.companion = quote!(self::#module::#alias);
         checked.push(listing);
     }
     let round = Round {

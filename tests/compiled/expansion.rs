@@ -1,0 +1,81 @@
+use syn::{Expr, ImplItem, Item, Stmt};
+
+use crate::{cargo, read, snapshot};
+
+/// The expansion as `cargo expand` prints it.
+fn expand(source: &str) -> syn::File {
+    syn::parse_file(
+        &cargo("rustc", "expansion", source, &["--profile=check", "--", "-Zunpretty=expanded"]).0,
+    )
+    .unwrap()
+}
+
+/// The generated methods of those names, without their attributes.
+fn methods(file: &syn::File, names: &[&str]) -> String {
+    fn in_block(block: &syn::Block, found: &mut Vec<syn::ImplItemFn>) {
+        for statement in &block.stmts {
+            match statement {
+                Stmt::Item(item) => in_item(item, found),
+                Stmt::Expr(Expr::Block(inner), _) => in_block(&inner.block, found),
+                _ => {}
+            }
+        }
+    }
+    fn in_item(item: &Item, found: &mut Vec<syn::ImplItemFn>) {
+        match item {
+            Item::Const(item) => {
+                if let Expr::Block(inner) = &*item.expr {
+                    in_block(&inner.block, found);
+                }
+            }
+            Item::Impl(item) => found.extend(item.items.iter().filter_map(|item| match item {
+                ImplItem::Fn(method) => Some(method.clone()),
+                _ => None,
+            })),
+            _ => {}
+        }
+    }
+    let mut found = Vec::new();
+    file.items.iter().for_each(|item| in_item(item, &mut found));
+    found.retain(|method| names.iter().any(|name| method.sig.ident.to_string().starts_with(name)));
+    let items = found
+        .into_iter()
+        .map(|syn::ImplItemFn { sig, block, .. }| syn::parse_quote!(#sig #block))
+        .collect();
+    prettyplease::unparse(&syn::File { items, attrs: Vec::new(), ..file.clone() })
+}
+
+/// The hashes in companions' names depend on the compiler and on where the file lies.
+fn without_hashes(text: &str) -> String {
+    let mut parts = text.split("__phases_");
+    parts.next().unwrap().to_owned()
+        + &parts.map(|part| format!("__phases_{:#<16}{}", "", &part[16..])).collect::<String>()
+}
+
+/// One test, because all of these are the one binary that may use `-Z`.
+#[test]
+fn expansions_match_their_snapshots_and_the_readme() {
+    let plain = read("tests/expand/plain.rs");
+    let whole = prettyplease::unparse(&expand(&plain));
+    assert_eq!(
+        whole,
+        prettyplease::unparse(&expand(&plain)),
+        "the names are the same in every build"
+    );
+    let ours = &whole[whole.find("#[inline]").unwrap()..];
+    snapshot::check("tests/expand/plain.expanded", &without_hashes(ours));
+
+    for name in ["events", "composed"] {
+        let file = expand(&read(&format!("tests/expand/{name}.rs")));
+        snapshot::check(
+            &format!("tests/expand/{name}.expanded"),
+            &methods(&file, &["update", "render", "shutdown"]),
+        );
+    }
+
+    let readme = read("README.md");
+    let blocks: Vec<&str> = readme.split("```").skip(1).step_by(2).collect();
+    let program = blocks.iter().find_map(|block| block.strip_prefix("rust\n")).unwrap();
+    let shown = blocks.iter().find_map(|block| block.strip_prefix("text\nfn update")).unwrap();
+    assert_eq!(format!("fn update{shown}"), methods(&expand(program), &["update", "render"]));
+}

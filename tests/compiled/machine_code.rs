@@ -1,0 +1,100 @@
+//! No dynamic dispatch, by the optimized LLVM IR.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::{cargo, package, read};
+
+const PROBES: &str = r#"
+#[unsafe(no_mangle)]
+#[inline(never)]
+pub fn scheduled_frame(run: &mut GameLoop, game: &mut Game, target: &mut (Sum, Sum), elapsed: Duration) {
+    run.frame(game, target, elapsed);
+    run.tick(game);
+}
+
+#[unsafe(no_mangle)]
+#[inline(never)]
+pub fn boxed_frame(systems: &mut [Box<dyn FnMut(&mut Game)>], game: &mut Game) {
+    #[inline(never)]
+    fn run(systems: &mut [Box<dyn FnMut(&mut Game)>], game: &mut Game) {
+        systems.iter_mut().for_each(|system| system(game));
+    }
+    run(systems, game);
+}
+
+fn main() {
+    std::hint::black_box((scheduled_frame as fn(_, _, _, _), boxed_frame as fn(_, _)));
+}
+"#;
+
+/// What each defined function calls: `@name`, or `%value` for an indirect call.
+fn callees(ir: &str) -> BTreeMap<&str, Vec<&str>> {
+    /// The first name with an argument list behind it.
+    fn called(line: &str) -> Option<&str> {
+        line.match_indices(['@', '%']).find_map(|(at, _)| {
+            let name = &line[at..];
+            let is_part = |letter: char| letter.is_alphanumeric() || "@%_.$-".contains(letter);
+            let end = if name[1..].starts_with('"') {
+                name[2..].find('"')? + 3
+            } else {
+                name.find(|l| !is_part(l))?
+            };
+            name[end..].starts_with('(').then(|| &name[..end])
+        })
+    }
+    let functions = ir.split("\ndefine ").skip(1).map(|function| {
+        let (head, body) = function.split_once("\n}").unwrap().0.split_once('\n').unwrap();
+        let calls = body.lines().filter(|line| {
+            !line.starts_with(';') && (line.contains(" call ") || line.contains(" invoke "))
+        });
+        (
+            called(head).unwrap(),
+            calls
+                .filter(|line| !line.contains(" asm "))
+                .map(|line| called(line).expect(line))
+                .collect(),
+        )
+    });
+    functions.collect()
+}
+
+/// All calls that `root` leads to, through every function that the IR defines.
+fn reached<'a>(callees: &BTreeMap<&'a str, Vec<&'a str>>, root: &str) -> BTreeSet<&'a str> {
+    let (mut seen, mut open) = (BTreeSet::new(), callees[root].clone());
+    while let Some(name) = open.pop() {
+        if seen.insert(name) {
+            open.extend(callees.get(name).into_iter().flatten());
+        }
+    }
+    seen
+}
+
+#[test]
+fn a_frame_with_everything_has_no_indirect_call_and_a_boxed_one_has() {
+    let source = read("tests/expand/composed.rs").replace("fn main() {}", PROBES);
+    let file = package().join("frame.ll");
+    let emit = format!("--emit=llvm-ir={}", file.display());
+    cargo(
+        "rustc",
+        "machine_code",
+        &source,
+        &[
+            "--",
+            "-Copt-level=3",
+            "-Cdebuginfo=0",
+            "-Cdebug-assertions=no",
+            "-Ccodegen-units=1",
+            &emit,
+        ],
+    );
+    let ir = std::fs::read_to_string(file).unwrap();
+    let callees = callees(&ir);
+    let indirect =
+        |root| reached(&callees, root).iter().filter(|name| name.starts_with('%')).count();
+    assert!(
+        reached(&callees, "@scheduled_frame").iter().any(|name| name.contains("take_in_adjusted")),
+        "this is the frame"
+    );
+    assert_eq!(indirect("@scheduled_frame"), 0);
+    assert_eq!(indirect("@boxed_frame"), 1);
+}
