@@ -1,0 +1,8 @@
+fn main() {
+    if std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "none") {
+        // cortex-m-rt's script, which reads `memory.x` from here.
+        println!("cargo::rustc-link-search={}", env!("CARGO_MANIFEST_DIR"));
+        println!("cargo::rustc-link-arg-bins=-Tlink.x");
+    }
+    println!("cargo::rerun-if-changed=memory.x");
+}

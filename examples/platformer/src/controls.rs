@@ -1,0 +1,45 @@
+//! The keyboard, the menu, and the keys that play with time.
+
+use phases::{Clock, ClockError, EventWriter, system};
+
+use crate::game::{Game, Key, Keyboard, Mode, Stick};
+use crate::view::View;
+
+pub const RATE: u32 = 60;
+const LOW_RATE: u32 = 15;
+
+#[system(order = Input)]
+pub fn read_keyboard(#[host] keyboard: &mut Keyboard, stick: &mut Stick, keys: EventWriter<Key>) {
+    *stick = keyboard.held;
+    for key in keyboard.pressed.drain(..) {
+        keys.send(key);
+    }
+}
+
+#[system]
+pub fn control_time(
+    #[each(keys)] key: &Key,
+    #[clock] clock: &mut Clock,
+    view: &mut View,
+) -> Result<(), ClockError> {
+    match key {
+        Key::Pause if clock.is_paused() => clock.resume(),
+        Key::Pause => clock.pause(),
+        Key::Step => clock.step_once(),
+        Key::Slow => clock.set_scale(if clock.scale() == 1.0 { 0.25 } else { 1.0 })?,
+        Key::Rate => clock.set_rate(if clock.rate() == RATE { LOW_RATE } else { RATE })?,
+        Key::Interpolation => view.is_stepped ^= true,
+        Key::Jump => {}
+    }
+    Ok(())
+}
+
+/// It runs after the steps, when the player's reader has skipped this frame's keys. So the press
+/// that starts a game is no jump.
+#[system(order = PostUpdate)]
+pub fn start(#[each(keys)] key: Key, #[state] game: &mut Game, #[clock] clock: &mut Clock) {
+    if key == Key::Jump {
+        *game = Game { view: game.view, ..Game::new(Mode::Playing) };
+        clock.resume();
+    }
+}

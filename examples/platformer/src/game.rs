@@ -1,0 +1,158 @@
+//! The game's state, its components and its events.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use hecs::{Entity, World};
+use phases::{Events, Interpolated};
+use rapier2d::prelude::{PhysicsWorld, RigidBodyHandle, Vector};
+
+use crate::effects::Particle;
+use crate::script::Script;
+use crate::{level, view};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Mode {
+    #[default]
+    Menu,
+    Playing,
+    Lost,
+    Won,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Key {
+    Jump,
+    Pause,
+    Step,
+    Slow,
+    Rate,
+    Interpolation,
+}
+
+/// The keys that are held.
+#[derive(Clone, Copy, Default)]
+pub struct Stick {
+    /// From -1 for left to 1 for right.
+    pub run: f32,
+    pub jump: bool,
+}
+
+/// What the window lends to an update.
+#[derive(Default)]
+pub struct Keyboard {
+    pub held: Stick,
+    pub pressed: Vec<Key>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Ground,
+    Spikes,
+    Checkpoint,
+    Goal,
+    Coin,
+    Lift,
+    Crate,
+    Enemy,
+    Player,
+}
+
+/// Where an entity is and how it is drawn: the copy of its physics body that rendering reads.
+pub struct Pose {
+    pub position: Interpolated<Vector>,
+    pub angle: Interpolated<f32>,
+    pub half: Vector,
+    /// -1 or 1.
+    pub facing: f32,
+    /// A checkpoint that was reached, or an enemy that has seen the player.
+    pub lit: bool,
+}
+
+pub struct Body(pub RigidBodyHandle);
+
+pub struct Player {
+    pub entity: Entity,
+    pub body: RigidBodyHandle,
+    pub checkpoint: Vector,
+    /// Seconds for which it may still jump, and for which a jump is still wanted. Both outlast
+    /// their cause a little, so that a press just off an edge or just before landing counts.
+    pub footing: f32,
+    pub wish: f32,
+    pub is_hurt: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, Hash)]
+pub struct Score {
+    pub coins: u32,
+    pub all_coins: u32,
+    pub lives: u32,
+    pub jumps: u32,
+    pub time: std::time::Duration,
+}
+
+/// The player began to touch something.
+#[derive(Clone, Copy)]
+pub struct Touch {
+    pub other: Entity,
+    pub kind: Kind,
+}
+
+/// Something of that kind happened there, and deserves particles.
+#[derive(Clone, Copy)]
+pub struct Burst(pub Kind, pub Vector);
+
+pub struct Game {
+    pub mode: Mode,
+    pub keys: Events<Key>,
+    pub stick: Stick,
+    pub script: Script,
+    pub world: World,
+    pub physics: PhysicsWorld,
+    pub player: Player,
+    pub score: Score,
+    pub touches: Events<Touch>,
+    pub bursts: Events<Burst>,
+    pub particles: Vec<Particle>,
+    pub camera: Interpolated<Vector>,
+    pub view: view::View,
+}
+
+impl Game {
+    pub fn new(mode: Mode) -> Self {
+        let (mut world, mut physics) = (World::new(), PhysicsWorld::new());
+        let (player, all_coins) = level::build(&mut world, &mut physics);
+        Self {
+            mode,
+            keys: Events::new(),
+            stick: Stick::default(),
+            script: Script::default(),
+            score: Score { all_coins, lives: 5, ..Score::default() },
+            touches: Events::new(),
+            bursts: Events::new(),
+            particles: Vec::new(),
+            camera: Interpolated::new(player.checkpoint),
+            view: view::View::default(),
+            world,
+            physics,
+            player,
+        }
+    }
+
+    pub fn player_position(&self) -> Vector {
+        self.physics.bodies[self.player.body].translation()
+    }
+
+    /// Covers all that steps change. Particles and the view follow frames, and are left out.
+    pub fn checksum(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (self.mode, self.score, self.camera.current().to_array().map(f32::to_bits))
+            .hash(&mut hasher);
+        for (_, body) in self.physics.bodies.iter() {
+            let (at, speed) = (body.translation(), body.linvel());
+            [at.x, at.y, speed.x, speed.y, body.rotation().angle()]
+                .map(f32::to_bits)
+                .hash(&mut hasher);
+        }
+        hasher.finish()
+    }
+}

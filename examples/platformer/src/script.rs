@@ -1,0 +1,95 @@
+//! The built-in player. It acts in steps and by position, so it plays alike at every frame rate.
+//! Besides following its cues, it jumps when an enemy comes near.
+
+use hecs::World;
+use phases::{EventWriter, system};
+use rapier2d::prelude::{PhysicsWorld, Vector};
+
+use crate::actors::{Enemy, Lift};
+use crate::game::{Key, Player, Pose, Stick};
+
+#[derive(Default)]
+pub struct Script {
+    pub is_on: bool,
+    next: usize,
+}
+
+#[derive(Clone, Copy)]
+enum Cue {
+    /// Runs right to there, and jumps as soon as it can.
+    Jump(f32),
+    /// Runs right to there.
+    Run(f32),
+    /// Runs right until it has been put back to before there.
+    Blunder(f32),
+    /// Stands until the lift is between these two.
+    AwaitLift(f32, f32),
+}
+
+use Cue::{AwaitLift, Blunder, Jump, Run};
+
+const CUES: &[Cue] = &[
+    Jump(6.5),
+    Jump(12.0),
+    Jump(15.0),
+    Run(19.0),
+    Blunder(10.0),
+    Jump(11.0),
+    Jump(15.0),
+    Jump(19.6),
+    Jump(25.6),
+    Jump(34.6),
+    Jump(47.0),
+    Jump(48.4),
+    Jump(49.5),
+    Run(55.8),
+    AwaitLift(0.0, 58.6),
+    Run(58.0),
+    AwaitLift(68.2, 99.0),
+    Jump(73.8),
+    Jump(79.8),
+    Jump(88.0),
+    Jump(92.4),
+    Jump(97.4),
+    Jump(102.6),
+    Jump(108.5),
+    Jump(115.0),
+    Jump(121.5),
+    Jump(125.0),
+    Jump(130.0),
+    Run(150.0),
+];
+
+#[system(order = Script)]
+pub fn play(
+    script: &mut Script,
+    player: &Player,
+    physics: &PhysicsWorld,
+    world: &mut World,
+    stick: &mut Stick,
+    keys: EventWriter<Key>,
+) {
+    let here @ Vector { x, .. } = physics.bodies[player.body].translation();
+    let is_near = |offset: Vector| offset.x.abs() < 1.9 && offset.y.abs() < 0.5;
+    let is_threatened = world
+        .query_mut::<(&Enemy, &Pose)>()
+        .into_iter()
+        .any(|(_, pose)| is_near(pose.position.current() - here));
+    let lift = world
+        .query_mut::<(&Lift, &Pose)>()
+        .into_iter()
+        .next()
+        .map_or(0.0, |(_, pose)| pose.position.current().x);
+    let Some(&cue) = CUES.get(script.next) else { return };
+    *stick = Stick { run: if matches!(cue, AwaitLift(..)) { 0.0 } else { 1.0 }, jump: true };
+    let is_done = match cue {
+        Jump(at) => x >= at && player.footing > 0.1,
+        Run(to) => x >= to,
+        Blunder(back) => x < back,
+        AwaitLift(from, to) => (from..to).contains(&lift),
+    };
+    if is_done && matches!(cue, Jump(_)) || is_threatened && player.footing > 0.1 {
+        keys.send(Key::Jump);
+    }
+    script.next += usize::from(is_done);
+}

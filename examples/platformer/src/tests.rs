@@ -1,0 +1,101 @@
+use std::time::Duration;
+
+use crate::game::{Game, Key, Keyboard, Mode, Stick};
+use crate::replay::Replay;
+use crate::schedule::GameLoop;
+
+#[test]
+fn the_script_wins_with_the_same_checksums_at_every_frame_rate() {
+    let checksums = |fps, jitter| {
+        let mut replay = Replay::new(fps, jitter);
+        let checksums = [301, 907, 1511, 3000].map(|steps| {
+            replay.run_to(steps).unwrap();
+            assert_eq!(replay.game_loop.clock().steps(), steps);
+            replay.game.checksum()
+        });
+        assert_eq!((replay.game.mode, replay.game.score.lives), (Mode::Won, 4));
+        checksums
+    };
+    let expected = checksums(60, false);
+    assert!(expected.windows(2).all(|pair| pair[0] != pair[1]));
+    for (fps, jitter) in [(30, false), (144, false), (1000, false), (60, true), (25, true)] {
+        assert_eq!(checksums(fps, jitter), expected, "at {fps} fps");
+    }
+}
+
+struct Session {
+    game: Game,
+    game_loop: GameLoop,
+    frame: Duration,
+}
+
+impl Session {
+    /// A game that was just started from the menu.
+    fn start(fps: u32) -> Self {
+        let mut session = Self {
+            game: Game::new(Mode::Menu),
+            game_loop: GameLoop::new(),
+            frame: Duration::from_secs(1) / fps,
+        };
+        session.play(&[Key::Jump], 0.0, 0.5);
+        session
+    }
+
+    /// Presses `keys` in the first frame and holds `run` for all of `seconds`. Returns the steps.
+    fn play(&mut self, keys: &[Key], run: f32, seconds: f32) -> u32 {
+        let mut keyboard = Keyboard { held: Stick { run, jump: true }, pressed: keys.to_vec() };
+        let frames = (seconds / self.frame.as_secs_f32()).round() as u32;
+        (0..frames)
+            .map(|_| {
+                self.game_loop.update(&mut self.game, &mut keyboard, self.frame).unwrap().steps
+            })
+            .sum()
+    }
+}
+
+#[test]
+fn every_press_is_one_jump_and_the_menus_is_none() {
+    for (fps, settings) in [(10, &[][..]), (60, &[]), (1000, &[]), (240, &[Key::Rate])] {
+        let mut session = Session::start(fps);
+        session.play(settings, 0.0, 0.5);
+        assert_eq!((session.game.mode, session.game.score.jumps), (Mode::Playing, 0));
+        (0..5).for_each(|_| _ = session.play(&[Key::Jump], 0.0, 1.2));
+        assert_eq!(session.game.score.jumps, 5, "at {fps} fps");
+    }
+}
+
+#[test]
+fn the_time_keys_pause_step_slow_and_lower_the_rate() {
+    let mut session = Session::start(100);
+    let keys: [&[Key]; 6] =
+        [&[Key::Pause], &[Key::Step], &[Key::Pause, Key::Slow], &[], &[Key::Slow, Key::Rate], &[]];
+    let steps = keys.map(|keys| session.play(keys, 0.0, 1.0));
+    assert_eq!([steps[0], steps[1], steps[3], steps[5]], [0, 1, 15, 15]);
+}
+
+#[test]
+fn the_last_life_ends_the_game_and_a_press_starts_a_new_one() {
+    let mut session = Session::start(60);
+    for _ in 0..60 {
+        if session.game.mode == Mode::Playing {
+            // Over the steps, and then off them into the spikes.
+            let keys: &[Key] = if (11.0..16.0).contains(&session.game.player_position().x) {
+                &[Key::Jump]
+            } else {
+                &[]
+            };
+            session.play(keys, 1.0, 0.5);
+        }
+    }
+    assert_eq!((session.game.mode, session.game.score.lives), (Mode::Lost, 0));
+    session.play(&[Key::Jump], 0.0, 0.5);
+    assert_eq!(
+        (session.game.mode, session.game.score.lives, session.game.score.jumps),
+        (Mode::Playing, 5, 0)
+    );
+}
+
+#[test]
+fn nothing_that_is_drawn_is_a_frame_old() {
+    assert_eq!(GameLoop::PLAN.system("aim").unwrap().lags().count(), 0);
+}
