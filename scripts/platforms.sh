@@ -32,9 +32,8 @@ press_keys() {
 
 window() {
   cargo build --locked -p platformer
-  export -f press_keys
   local screen='-screen 0 1280x720x24' ending
-  ending=$(timeout 120 xvfb-run -a -s "$screen" bash -euc press_keys)
+  ending=$(timeout 120 xvfb-run -a -s "$screen" bash -euc "$(declare -f press_keys); press_keys")
   echo "$ending"
   [[ $ending == *' jumps=6 '* ]] || fail 'six presses in the game were not six jumps'
   [[ $ending =~ \ x=([0-9]+) ]] && ((BASH_REMATCH[1] >= 7)) || fail 'the player did not run'
@@ -70,9 +69,9 @@ targets() {
 }
 
 msrv() {
-  # The other tests hold the text of one compiler's output.
-  old_cargo test --locked --all-features --test behaviour --test allocation
-  old_cargo test --locked --all-features --lib --examples
+  # The other tests hold the text of one compiler's output, and hecs needs a newer one.
+  old_cargo test --locked --features serde --test behaviour --test allocation
+  old_cargo test --locked --features serde --lib --examples
 }
 
 for check in ${*:-window targets msrv}; do

@@ -15,6 +15,7 @@ enum Tree {
 }
 
 #[derive(Debug, Default)]
+#[allow(clippy::type_complexity)]
 struct Ordinary {
     numbers: (u8, f64, [i128; 2]),
     text: (String, Box<str>, Rc<str>, Option<fn()>),

@@ -1,6 +1,6 @@
 use syn::{Expr, ImplItem, Item, Stmt};
 
-use crate::{cargo, read, snapshot};
+use crate::{cargo, code_block, read, snapshot};
 
 /// The expansion as `cargo expand` prints it.
 fn expand(source: &str) -> syn::File {
@@ -74,8 +74,8 @@ fn expansions_match_their_snapshots_and_the_readme() {
     }
 
     let readme = read("README.md");
-    let blocks: Vec<&str> = readme.split("```").skip(1).step_by(2).collect();
-    let program = blocks.iter().find_map(|block| block.strip_prefix("rust\n")).unwrap();
-    let shown = blocks.iter().find_map(|block| block.strip_prefix("text\nfn update")).unwrap();
-    assert_eq!(format!("fn update{shown}"), methods(&expand(program), &["update", "render"]));
+    assert_eq!(
+        code_block(&readme, "text"),
+        methods(&expand(code_block(&readme, "rust")), &["update", "render"])
+    );
 }

@@ -32,3 +32,14 @@ fn the_table_is_the_documentation_of_the_type_and_stays_text() {
         "{description}"
     );
 }
+
+#[test]
+fn a_name_that_hides_a_glob_imported_one_can_be_listed_from_outside_its_module() {
+    let source = "
+        #[phases::system] fn update() { print!(\"outer \") }
+        mod enemy { use super::*; #[phases::system] pub fn update() { print!(\"{}\", NAME) } }
+        const NAME: &str = \"inner\";
+        phases::schedule! { struct Loop { state: (), systems: [update, enemy::update] } }
+        fn main() { Loop::new().tick(&mut ()); }";
+    assert_eq!(cargo("run", "hidden_glob", source, &[]), ("outer inner".into(), String::new()));
+}

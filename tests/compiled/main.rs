@@ -4,6 +4,7 @@ mod expansion;
 mod forks;
 mod lints;
 mod machine_code;
+mod manual;
 mod scale;
 #[path = "../support/snapshot.rs"]
 mod snapshot;
@@ -56,4 +57,13 @@ fn cargo(command: &str, name: &str, source: &str, rest: &[&str]) -> (String, Str
 
 fn read(file: &str) -> String {
     std::fs::read_to_string(Path::new(ROOT).join(file)).unwrap().replace("\r\n", "\n")
+}
+
+/// A page's first code block in that language.
+fn code_block<'a>(page: &'a str, language: &str) -> &'a str {
+    page.split("```")
+        .skip(1)
+        .step_by(2)
+        .find_map(|block| block.strip_prefix(language)?.strip_prefix('\n'))
+        .unwrap()
 }

@@ -44,10 +44,7 @@ pub fn schedule(
 ) -> TokenStream {
     let generator = Generator { krate, schedule, plan };
     let table = generator.table();
-    let (declaration, impl_docs) = match mode {
-        Mode::InPlace => (Some(declaration(krate, schedule, &table)), &[][..]),
-        Mode::InBlock => (None, &table[..]),
-    };
+    let impl_docs = table.iter().filter(|_| mode == Mode::InBlock);
     let name = &schedule.name.ident;
     let (parameters, arguments, bounds) = schedule.generics.split_for_impl();
     let (methods, accessors) = (generator.methods(), generator.accessors(errors));
@@ -55,24 +52,30 @@ pub fn schedule(
     let (plan, traits, guards) =
         (generator.plan_constant(), generator.traits(), generator.guards());
 
-    let support = generator.import_support();
-    quote! {
-        #declaration
-        #errors
-        const _: () = {
-            #support
-            #(#[doc = #impl_docs])*
-            #[allow(unused_variables, clippy::all, clippy::pedantic)]
-            impl #parameters #name #arguments #bounds {
-                #methods
-                #accessors
-                #constants
-                #plan
-            }
-            #traits
-            #constant_checks
-            #guards
-        };
+    let items = quote! {
+        use #krate::__private as __phases;
+        #(#[doc = #impl_docs])*
+        #[allow(unused_variables, clippy::all, clippy::pedantic)]
+        impl #parameters #name #arguments #bounds {
+            #methods
+            #accessors
+            #constants
+            #plan
+        }
+        #traits
+        #constant_checks
+        #guards
+    };
+    match mode {
+        Mode::InPlace => {
+            let declaration = declaration(krate, schedule, &table);
+            quote!(#errors #declaration const _: () = { #items };)
+        }
+        // With nothing to call there may have been no round, and so no block yet.
+        Mode::InBlock if generator.plan.calls.is_empty() => {
+            quote!(#errors const _: () = { #items };)
+        }
+        Mode::InBlock => quote!(#errors #items),
     }
 }
 
@@ -96,7 +99,7 @@ fn number(value: usize) -> Literal {
     Literal::usize_unsuffixed(value)
 }
 
-/// A path in `__private`, under the name that [`Generator::import_support`] gives it. A path from
+/// A path in `__private`, under the name that [`schedule`] imports it by. A path from
 /// `$crate` could not have the user's span, and rustc would then report one mistake twice.
 fn support(at: Span, path: &[&str]) -> TokenStream {
     let path = path.iter().map(|segment| Ident::new(segment, at));
@@ -112,11 +115,6 @@ fn mentions(tokens: TokenStream, word: &str) -> bool {
 }
 
 impl Generator<'_> {
-    fn import_support(&self) -> TokenStream {
-        let krate = self.krate;
-        quote!(use #krate::__private as __phases;)
-    }
-
     /// The variable that holds `root`, shown at `at`.
     fn variable(&self, root: Root, at: Span) -> TokenStream {
         let options = &self.schedule.options;

@@ -6,7 +6,12 @@ struct Game {
 }
 
 #[system]
-fn count(#[state] #[host] _game: &mut Game) {}
+fn count(
+    #[state]
+    #[host]
+    _game: &mut Game,
+) {
+}
 
 schedule! {
     struct GameLoop {

@@ -80,7 +80,7 @@ fn begin_round(round: &mut Round) {
 fn throw(round: &mut Round) {
     round.thrown += 1;
     // Further and further to either side.
-    let speed = 8.0 + round.thrown as f32 * if round.thrown % 2 == 0 { 0.9 } else { -0.7 };
+    let speed = 8.0 + round.thrown as f32 * if round.thrown.is_multiple_of(2) { 0.9 } else { -0.7 };
     round.apples.push(Body { x: 1.0, height: 1.0, velocity: (speed, 10.0) });
 }
 

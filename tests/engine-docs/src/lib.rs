@@ -1,0 +1,1 @@
+#![cfg_attr(doctest, doc = include_str!("../../../docs/engines.md"))]
