@@ -89,6 +89,12 @@ peel!([] alloc::sync::Arc<T>, [] alloc::sync::Arc<[T]>, [] alloc::sync::Weak<T>)
 #[cfg(feature = "std")]
 peel!([K, S] std::collections::HashMap<K, T, S>);
 
+impl Probe<str> {
+    pub fn peel(self) -> Probe<u8> {
+        Probe(PhantomData)
+    }
+}
+
 #[diagnostic::on_unimplemented(
     message = "`{T}` can be changed through a `&`, but this must be read-only",
     label = "shared with rendering, or with a system that runs at the same time",

@@ -1,5 +1,5 @@
 //! Checks the borrows of a fork one by one, at compile time:
-//! `Borrows.with(&mut a).send().with(&b).send().pass(state)`.
+//! `Borrows.with(|| &mut a).send().with(|| &b).send().pass(state)`.
 //!
 //! After a borrow that is not `Send`, the next method does not resolve. That makes the type of the
 //! whole chain an error, where an unmet bound would leave it known.
@@ -13,7 +13,7 @@ pub struct Borrows;
 
 impl Borrows {
     #[inline(always)]
-    pub fn with<B>(self, _: B) -> Borrow<B> {
+    pub fn with<B>(self, _: impl FnOnce() -> B) -> Borrow<B> {
         Borrow(PhantomData)
     }
 

@@ -149,7 +149,11 @@ impl Progress {
                 code
             }
         };
-        generate::under_cfgs(&self.krate, &schedule.attrs, quote!(#early_struct #rest))
+        if !is_first {
+            return rest;
+        }
+        let items = generate::if_supported(&self.krate, &schedule, quote!(#early_struct #rest));
+        generate::under_cfgs(&self.krate, &schedule.attrs, items)
     }
 
     fn next_round(&self, name: &Name, listings: &[Listing]) -> TokenStream {

@@ -85,3 +85,17 @@ fn one_generic_system_may_be_listed_with_different_arguments() {
     Loop::new().tick(&mut number);
     assert_eq!(number, 12);
 }
+
+#[test]
+fn a_state_may_be_unsized() {
+    #[system(order = Render)]
+    fn show<T: Debug + ?Sized>(#[state] all: &T, #[target] out: &mut dyn Write) {
+        write!(out, "{all:?}").unwrap();
+    }
+    schedule! { struct Text { state: str, target: dyn Write, systems: [show] } }
+    schedule! { struct Bytes { state: [u8], target: dyn Write, systems: [show] } }
+    let mut out = String::new();
+    Text::new().render("a", &mut out);
+    Bytes::new().render(&[1], &mut out);
+    assert_eq!(out, "\"a\"[1]");
+}

@@ -114,3 +114,21 @@ fn render_systems_may_draw_on_parts_of_the_target_at_once() {
     Loop::new().render(&Game { a: 1, ..Game::default() }, &mut layers);
     assert_eq!((layers, beside(Loop::PLAN)), ((1, 11), vec![vec![1], vec![0]]));
 }
+
+#[test]
+fn an_index_need_be_valid_only_when_its_system_runs() {
+    #[system]
+    fn grow(items: &mut Vec<u32>) {
+        items.push(0);
+    }
+    schedule! {
+        struct Loop {
+            state: (Vec<u32>, u32),
+            join: rayon::join,
+            systems: [parallel { grow(items = 0), bump(to = 0[0]), bump(to = 1), if state.1 > 9 { bump(to = 0[9]) } }],
+        }
+    }
+    let mut state = (Vec::new(), 0);
+    Loop::new().tick(&mut state);
+    assert_eq!(state, (vec![1], 1));
+}

@@ -97,5 +97,7 @@ fn the_last_life_ends_the_game_and_a_press_starts_a_new_one() {
 
 #[test]
 fn nothing_that_is_drawn_is_a_frame_old() {
-    assert_eq!(GameLoop::PLAN.system("aim").unwrap().lags().count(), 0);
+    for system in ["view::follow", "view::aim", "copy_poses"] {
+        assert_eq!(GameLoop::PLAN.system(system).unwrap().lags().count(), 0, "{system}");
+    }
 }

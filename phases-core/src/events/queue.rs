@@ -54,6 +54,14 @@ pub trait Queue: Sized {
         self.held().after(index).next()
     }
 
+    #[inline]
+    fn next_cloned(&mut self, slot: usize, left: &mut usize) -> Option<Self::Event>
+    where
+        Self::Event: Clone,
+    {
+        self.next(slot, left).cloned()
+    }
+
     /// Frees what every reader has passed.
     #[inline]
     fn release(&mut self) {

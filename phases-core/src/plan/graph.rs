@@ -46,14 +46,15 @@ impl<L: Language> fmt::Display for Label<L> {
         let out = &mut Escaped(f, self.1);
         match self.0 {
             Text::Phase(phase, rate) => {
-                write!(out, "{}: ", phase.name)?;
-                phase.write_runs(out, rate)
+                write!(out, "{} (", phase.name)?;
+                phase.write_runs(out, rate)?;
+                out.write_str(")")
             }
             Text::System(system) => {
                 out.write_str(system.name())?;
                 system.conditions().try_for_each(|condition| write!(out, "\n{condition}"))
             }
-            Text::Lag(place) => write!(out, "lag: {place}"),
+            Text::Lag(place) => write!(out, "old {place}"),
         }
     }
 }

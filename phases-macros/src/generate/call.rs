@@ -120,10 +120,8 @@ impl Generator<'_> {
         }
         // The cursor moves event by event, because the callback may fail or touch the queue.
         let (unread, slot) = (self.as_reader(queue, "unread", index), self.slot(queue, index));
-        let mut next = self.on_queue(queue, "next", quote!(), quote!(, #slot, &mut #left));
-        if param.mode == Mode::Value {
-            next = quote_spanned!(param.name.span()=> #next.cloned());
-        }
+        let method = if param.mode == Mode::Value { "next_cloned" } else { "next" };
+        let next = self.on_queue(queue, method, quote!(), quote!(, #slot, &mut #left));
         quote! {
             let mut #left = #unread;
             while let ::core::option::Option::Some(#event) = #next { #body }

@@ -57,7 +57,10 @@ impl Generator<'_> {
                         self.place(place),
                     );
                     let with = Ident::new("with", std::mem::replace(&mut previous, span));
-                    chain.extend(quote_spanned!(span=> .#with(&#mutable #tokens).send()));
+                    // The closure is never called: an index may be valid only by the time its system runs.
+                    let borrow = quote_spanned!(span=> &#mutable #tokens);
+                    let closure = quote!(|| #borrow);
+                    chain.extend(quote_spanned!(span=> .#with(#closure).send()));
                 }
 
                 let reborrow = if is_shared { quote!(&*) } else { quote!(&mut *) };

@@ -86,6 +86,18 @@ pub fn under_cfgs(krate: &TokenTree, attrs: &[syn::Attribute], items: TokenStrea
     if cfgs.is_empty() { items } else { quote!(#(#cfgs)* #krate::__private::items! { #items }) }
 }
 
+/// Replaces a schedule's code with one error if it needs `std` and phases is built without.
+pub fn if_supported(krate: &TokenTree, schedule: &Schedule, items: TokenStream) -> TokenStream {
+    let Some(span) = schedule.options.timings else { return items };
+    let mut errors = Errors::default();
+    errors.at(
+        span,
+        "`profile: timings` needs the `std` feature of phases",
+        "turn it on, or use `profile: scopes`",
+    );
+    quote!(#krate::__private::if_std! { { #items } else { #errors } })
+}
+
 /// A local of the generated code, shown at `at` in errors.
 fn local(name: &str, at: Span) -> Ident {
     Ident::new(name, Span::mixed_site().located_at(at))

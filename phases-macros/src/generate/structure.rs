@@ -1,7 +1,7 @@
 //! The schedule's struct, and the methods and traits that do not run systems.
 
 use proc_macro2::{TokenStream, TokenTree};
-use quote::{quote, quote_spanned};
+use quote::quote;
 use syn::{GenericParam, parse_quote};
 
 use super::{Generator, number};
@@ -104,10 +104,6 @@ impl Generator<'_> {
             let count = number(self.plan.calls.len() + self.stages().count());
             quote!(#krate::__private::Stopwatches<#count>)
         });
-        let needs_std = schedule.options.timings.map(|span| {
-            let error = quote_spanned!(span=> ::core::compile_error! { "`profile: timings` needs the `std` feature of phases\nhelp: turn it on, or use `profile: scopes`" });
-            quote!(#krate::__private::if_std! { {} else { #error } })
-        });
         let clone = self.construct(
             quote!(clock: ::core::clone::Clone::clone(&self.clock), memory: ::core::clone::Clone::clone(&self.memory)),
             quote!(::core::clone::Clone::clone(&self.stopwatches)),
@@ -116,7 +112,7 @@ impl Generator<'_> {
             .then(|| quote!(.field("memory", &self.memory)));
         let serde = self.serde(&this);
         quote! {
-            #needs_std
+
             impl #parameters #krate::__private::Planned for #this {
                 type Memory = #krate::__private::Memory<#flags, #timers>;
                 type Stopwatches = #stopwatches;

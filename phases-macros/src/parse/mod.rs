@@ -37,7 +37,12 @@ fn list(
             if errors.check(result).is_some() {
                 input.advance_to(&attempt);
                 if !input.is_empty() && !input.peek(Token![,]) {
-                    errors.at(input.span(), "expected `,`", "put a comma before this");
+                    let help = if input.peek(Token![;]) {
+                        "write a comma in its place"
+                    } else {
+                        "put a comma before this"
+                    };
+                    errors.at(input.span(), "expected `,`", help);
                     if input.peek(Ident::peek_any) && !input.peek(Token![as])
                         || input.peek(Token![#])
                     {
@@ -150,7 +155,9 @@ fn count(input: ParseStream<'_>, key: &str, most: u32, help: &str) -> syn::Resul
     let mut constant = constant(input)?;
     if let Ok(literal) = syn::parse2::<syn::Lit>(constant.tokens.clone()) {
         let value = match &literal {
-            syn::Lit::Int(number) => number.base10_parse::<u32>().ok(),
+            syn::Lit::Int(number) if matches!(number.suffix(), "" | "u32") => {
+                number.base10_parse::<u32>().ok()
+            }
             _ => None,
         };
         if !value.is_some_and(|value| (1..=most).contains(&value)) {

@@ -132,6 +132,7 @@ fn calls_in(steps: &[Step]) -> Vec<usize> {
 }
 
 /// A system that writes a place is not marked for it: each of a row of such systems builds on the last.
+/// Nor does a writer in the other arm of an `if` count, which follows only when the arms change.
 fn mark_lags(calls: &[Call<'_>], stages: &[Stage<'_>], descriptions: &mut [Description]) {
     let in_update = |(_, call): &(usize, &Call<'_>)| {
         matches!(stages[call.phase].phase.kind, PhaseKind::Frame | PhaseKind::Step)
@@ -143,8 +144,7 @@ fn mark_lags(calls: &[Call<'_>], stages: &[Stage<'_>], descriptions: &mut [Descr
             .for_each(|access| writers.add(access.place, number));
     }
     for (number, call) in calls.iter().enumerate().filter(in_update) {
-        let can_follow =
-            |&&writer: &&usize| calls[writer].phase != call.phase || !call.excludes(&calls[writer]);
+        let can_follow = |&&writer: &&usize| !call.excludes(&calls[writer]);
         let reads =
             accesses(call).filter(|access| !access.writes && access.place.root == Root::State);
         descriptions[number].lags = list(reads.filter_map(|access| {
