@@ -9,7 +9,8 @@ import time
 from pathlib import Path
 
 HERE: Path = Path(__file__).resolve().parent
-PHASES: str = f"phases.path = {json.dumps(str(HERE.parent))}"
+# The last commit. Cargo builds a path dependency incrementally, which is slower and which no peer is.
+PHASES: str = f"phases.git = {json.dumps(HERE.parent.as_uri())}"
 GAMES: dict[str, tuple[str, str]] = {
     "phases": ("phases.rs", PHASES),
     "bevy_ecs": ("bevy_ecs.rs", 'bevy_ecs = "0.20"'),

@@ -1,4 +1,4 @@
-//! The run time of [`phases`](https://docs.rs/phases), which re-exports all of it. Depend on that
+//! The run time of `phases`, which re-exports all of it. Depend on that
 //! crate: this one has no stable interface of its own.
 
 #![no_std]

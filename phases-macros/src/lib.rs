@@ -1,6 +1,9 @@
-//! The macros of [`phases`](https://docs.rs/phases). Depend on that crate, which documents them.
+//! The macros of `phases`. Depend on that crate, which documents them.
 //!
 //! The stages are `parse`, `gather`, `plan` and `generate`; `expand` joins them.
+//!
+//! Every user's clean build waits for this crate, and each kind of map or sort adds to that. So it
+//! keeps to `BTreeMap<String, Vec<usize>>`, `BTreeSet<String>` and sorting numbers.
 
 mod errors;
 mod expand;

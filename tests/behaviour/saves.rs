@@ -107,3 +107,17 @@ fn a_damaged_save_is_an_error_or_runs_without_a_panic() {
         (0..BINARY.len()).all(|end| postcard::from_bytes::<(Loop, Game)>(&BINARY[..end]).is_err())
     );
 }
+
+#[test]
+fn a_queue_that_was_saved_as_a_shared_output_follows_the_schedule_that_loads_it() {
+    use phases::{EventReader, Events, schedule, system};
+    #[system]
+    fn read(_keys: EventReader<u8>) {}
+    schedule! { struct Reads { state: (Events<u8>,), systems: [read(keys = 0)] } }
+    schedule! { struct Drains { state: (Events<u8>,), outputs: [0], systems: [] } }
+    let saved = json!([{ "version": 1, "events": [1, 2], "cursors": [1], "output": true }]);
+    let [mut read, mut drained] = [(); 2].map(|()| serde_json::from_value(saved.clone()).unwrap());
+    Reads::new().tick(&mut read);
+    Drains::new().tick(&mut drained);
+    assert!(read.0.is_empty() && drained.0.drain().eq([1, 2]));
+}

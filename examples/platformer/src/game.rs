@@ -70,6 +70,9 @@ pub struct Pose {
 
 pub struct Body(pub RigidBodyHandle);
 
+/// Where a crate comes back.
+pub struct Home(pub Vector);
+
 pub struct Player {
     pub entity: Entity,
     pub body: RigidBodyHandle,

@@ -5,7 +5,7 @@ use phases::Interpolated;
 use rapier2d::prelude::*;
 
 use crate::actors::{Enemy, Lift};
-use crate::game::{Body, Kind, Player, Pose};
+use crate::game::{Body, Home, Kind, Player, Pose};
 
 const MAP: &str = include_str!("level.txt");
 pub const SIZE: Vector = Vector::new(150.0, 13.0);
@@ -93,6 +93,7 @@ fn spawn(
     let added = match kind {
         Kind::Lift => world.insert(entity, (Body(body), Lift { start: at, travel: 10.0 })),
         Kind::Enemy => world.insert(entity, (Body(body), Enemy { speed: 0.0, home: at.x })),
+        Kind::Crate => world.insert(entity, (Body(body), Home(at))),
         _ => world.insert_one(entity, Body(body)),
     };
     added.expect("it was just spawned");

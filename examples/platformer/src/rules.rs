@@ -4,9 +4,9 @@ use hecs::{Entity, World};
 use phases::{EventWriter, Interpolated, Time, group, system};
 use rapier2d::prelude::*;
 
-use crate::game::{Body, Burst, Kind, Mode, Player, Pose, Score, Touch};
+use crate::game::{Body, Burst, Home, Kind, Mode, Player, Pose, Score, Touch};
 
-group! { pub all: [count_time, collect, fight, reach_flag, respawn] }
+group! { pub all: [count_time, collect, fight, reach_flag, respawn, return_crates] }
 
 #[system(order = PhysicsUpdate)]
 pub fn count_time(score: &mut Score, time: Time) {
@@ -104,5 +104,18 @@ pub fn respawn(
     camera.teleport(player.checkpoint);
     if let Ok(pose) = world.query_one_mut::<&mut Pose>(player.entity) {
         pose.position.teleport(player.checkpoint);
+    }
+}
+
+/// One wall cannot be climbed without a crate, so none may be lost for good.
+#[system(order = PostPhysicsUpdate, before = copy_poses)]
+pub fn return_crates(world: &mut World, physics: &mut PhysicsWorld) {
+    for (home, pose, body) in world.query_mut::<(&Home, &mut Pose, &Body)>() {
+        let body = &mut physics.bodies[body.0];
+        if body.translation().y < -2.0 {
+            body.set_translation(home.0 + Vector::Y * 3.0, true);
+            body.set_linvel(Vector::ZERO, true);
+            pose.position.teleport(body.translation());
+        }
     }
 }

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use crate::game::{Game, Key, Keyboard, Mode, Stick};
+use crate::game::{Body, Game, Home, Key, Keyboard, Mode, Stick};
 use crate::replay::Replay;
 use crate::schedule::GameLoop;
 
@@ -93,6 +93,22 @@ fn the_last_life_ends_the_game_and_a_press_starts_a_new_one() {
         (session.game.mode, session.game.score.lives, session.game.score.jumps),
         (Mode::Playing, 5, 0)
     );
+}
+
+#[test]
+fn a_crate_that_falls_into_a_pit_comes_back() {
+    let mut session = Session::start(60);
+    let (home, body) = session
+        .game
+        .world
+        .query::<(&Home, &Body)>()
+        .iter()
+        .map(|(home, body)| (home.0, body.0))
+        .next()
+        .unwrap();
+    session.game.physics.bodies[body].set_translation(home.with_x(36.5), true);
+    session.play(&[], 0.0, 3.0);
+    assert!(session.game.physics.bodies[body].translation().distance(home) < 0.1);
 }
 
 #[test]

@@ -44,6 +44,8 @@ impl<P: Positions> Cursors<P> {
                  give each its own queue, or `clear()` it when changing schedules"
             );
         }
+        // A loaded queue may have been an output of an earlier version of the game.
+        self.output &= self.owner.is_some();
         self.owner = Some(schedule);
         self.positions.resize(readers);
     }
@@ -67,6 +69,11 @@ impl<P: Positions> Cursors<P> {
         }
         self.reset();
         len
+    }
+
+    #[inline]
+    pub(super) fn is_owned(&self) -> bool {
+        self.owner.is_some()
     }
 
     pub(super) fn reset(&mut self) {

@@ -78,6 +78,9 @@ pub trait Queue: Sized {
         if READERS > 0 {
             claim::<Self, S, READERS>(self);
             self.cursors().output = true;
+        } else if !self.cursors().is_owned() {
+            // A loaded queue must not wait for readers that are no more.
+            self.cursors().output = false;
         }
     }
 }

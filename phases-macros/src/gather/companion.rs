@@ -1,6 +1,6 @@
 //! Companion macros and their names.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use proc_macro2::{Ident, Span, TokenStream};
@@ -85,17 +85,13 @@ pub fn companion(
 
 /// What each member is called in its group's module: its own name, numbered if that is taken.
 pub fn member_names(members: &[Listing]) -> Vec<Ident> {
-    let mut uses: BTreeMap<String, usize> = BTreeMap::new();
-    let name = |member: &Listing| {
+    let mut taken = BTreeSet::new();
+    let name = |(number, member): (usize, &Listing)| {
         let mut name = member.path.last().clone();
-        loop {
-            let count = uses.entry(name.text.clone()).or_default();
-            *count += 1;
-            if *count == 1 {
-                return name.ident;
-            }
-            name = Name::new(format_ident!("{}_{}", name.ident, *count, span = name.span()));
+        while !taken.insert(name.text.clone()) {
+            name = Name::new(format_ident!("{}_{number}", name.ident, span = name.span()));
         }
+        name.ident
     };
-    members.iter().map(name).collect()
+    members.iter().enumerate().map(name).collect()
 }

@@ -1,6 +1,6 @@
 //! Systems that run at the same time.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use phases_core::PhaseKind;
 use proc_macro2::{Ident, Span, TokenStream};
@@ -39,7 +39,7 @@ impl Generator<'_> {
         let mut chain = support(Span::call_site(), &["Borrows"]);
         // It is the method after a bad borrow that fails, so each has the span of the one before.
         let mut previous = Span::call_site();
-        let (mut seen, mut variables) = (BTreeSet::new(), BTreeMap::new());
+        let (mut seen, mut names, mut reborrows) = (BTreeSet::new(), Vec::new(), Vec::new());
         fork.walk(&mut |step| {
             let Step::Call(call) = step else { return };
             for param in &self.plan.calls[*call].params {
@@ -51,7 +51,7 @@ impl Generator<'_> {
                 let is_shared = place.root == Root::State && stage.phase.kind == PhaseKind::Render;
                 let whole = Place { segments: Vec::new(), ..*place };
                 let place = if is_shared { &whole } else { place };
-                if seen.insert((place.text(), param.borrows_mutably())) {
+                if seen.insert(format!("{} {}", param.borrows_mutably(), place.text())) {
                     let (mutable, tokens) = (
                         param.borrows_mutably().then(|| quote_spanned!(span=> mut)),
                         self.place(place),
@@ -63,11 +63,12 @@ impl Generator<'_> {
                     chain.extend(quote_spanned!(span=> .#with(#closure).send()));
                 }
 
-                let reborrow = if is_shared { quote!(&*) } else { quote!(&mut *) };
-                variables.insert(place.root.word(), (self.variable(place.root, span), reborrow));
+                if seen.insert(place.root.word().into()) {
+                    names.push(self.variable(place.root, span));
+                    reborrows.push(if is_shared { quote!(&*) } else { quote!(&mut *) });
+                }
             }
         });
-        let (names, reborrows): (Vec<_>, Vec<_>) = variables.into_values().unzip();
         let pass = Ident::new("pass", previous);
         match names.len() {
             0 => TokenStream::new(),

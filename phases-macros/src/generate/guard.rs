@@ -83,7 +83,7 @@ impl Generator<'_> {
                 );
             } else if !description.concurrent.is_empty() {
                 let others = description.concurrent.iter().map(|&other| &calls[other]);
-                let keys: BTreeSet<String> = others
+                let keys: Vec<String> = others
                     .flat_map(|other| other.params.iter().filter_map(Param::place))
                     .map(Place::key)
                     .collect();

@@ -3,6 +3,8 @@
 //! Inner bindings are applied first. A key then means the field that a place now begins with, so
 //! a group's users see the names that the group's list gives, not those of its members.
 
+use std::collections::BTreeSet;
+
 use super::Call;
 use crate::errors::Errors;
 use crate::model::{Binding, Listing, Param, Role, Root, Segment};
@@ -11,6 +13,8 @@ use crate::suggest;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Bound {
     ByName,
+    /// By the listing whose bindings are being applied.
+    Changed,
     Rebound,
 }
 
@@ -69,12 +73,17 @@ pub(super) fn apply(
         }
     }
     // A parameter's own name is more specific than the field that its place begins with.
-    changes.sort_by_key(|&(call, index, _, how)| (call, index, matches!(how, Match::Leading(_))));
-    changes.dedup_by_key(|&mut (call, index, ..)| (call, index));
-    for (call, index, value, how) in changes {
-        rebind(&mut calls[call].params[index], value, how);
-        bound[call][index] = Bound::Rebound;
+    for by_name in [true, false] {
+        for &(call, index, value, how) in
+            changes.iter().filter(|change| by_name == matches!(change.3, Match::Whole))
+        {
+            if bound[call][index] != Bound::Changed {
+                rebind(&mut calls[call].params[index], value, how);
+                bound[call][index] = Bound::Changed;
+            }
+        }
     }
+    changes.iter().for_each(|&(call, index, ..)| bound[call][index] = Bound::Rebound);
     let good = errors.len() == before && !listing.garbled;
     calls.iter_mut().filter(|_| !good).for_each(|call| call.sound = false);
     good
@@ -132,14 +141,12 @@ fn report(
         .iter()
         .flat_map(|call| &call.params)
         .filter(|param| param.place().is_some_and(|place| place.root != Root::Clock));
-    let mut keys: Vec<&str> = params
-        .map(|param| match param.place.segments.first() {
-            Some(first) if param.place.root == Root::State => &*first.text,
-            _ => param.bound_name(),
-        })
-        .collect();
-    keys.sort_unstable();
-    keys.dedup();
+    let mut unique = BTreeSet::new();
+    unique.extend(params.map(|param| match param.place.segments.first() {
+        Some(first) if param.place.root == Root::State => first.text.clone(),
+        _ => param.bound_name().to_owned(),
+    }));
+    let keys: Vec<&str> = unique.iter().map(String::as_str).collect();
     let help = if keys.is_empty() {
         "remove the binding".into()
     } else {

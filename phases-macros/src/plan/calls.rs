@@ -19,6 +19,7 @@ pub struct Call<'a> {
     pub system: &'a System,
     /// The schedule's own entry that it came in by.
     pub entry: Span,
+    entry_number: usize,
     pub phase: usize,
     /// The `#[order]` that put it there.
     pub moved: Option<&'a Name>,
@@ -65,7 +66,7 @@ pub(super) struct Listed {
 struct Context<'a> {
     guards: Vec<Guard>,
     parallel: Option<(usize, Span)>,
-    entry: Option<Span>,
+    entry: Option<usize>,
     order: Option<&'a Name>,
 }
 
@@ -177,7 +178,7 @@ impl<'a> Collector<'a, '_> {
     fn node(&mut self, number: usize, outer: &Context<'a>) -> bool {
         let node = &self.names.nodes[number];
         let (listing, start) = (&node.listing, self.calls.len());
-        let entry = outer.entry.unwrap_or(listing.span());
+        let entry = outer.entry.unwrap_or(number);
         let context = Context {
             entry: Some(entry),
             order: outer.order.or(listing.order.as_ref()),
@@ -215,7 +216,7 @@ impl<'a> Collector<'a, '_> {
         listing: &'a Listing,
         id: &'a str,
         system: &'a System,
-        entry: Span,
+        entry_number: usize,
         context: Context<'a>,
     ) -> bool {
         let wanted = context.order.or(system.order.as_ref());
@@ -238,7 +239,8 @@ impl<'a> Collector<'a, '_> {
             listing,
             id,
             system,
-            entry,
+            entry: self.names.nodes[entry_number].listing.span(),
+            entry_number,
             phase,
             moved,
             params,
@@ -250,34 +252,35 @@ impl<'a> Collector<'a, '_> {
         true
     }
 
+    /// Reports the first repeat of each call. A group that is listed twice is one mistake.
     fn check_repeats(&mut self) {
-        let mut by_system: BTreeMap<(&str, usize), Vec<&Call<'_>>> = BTreeMap::new();
+        let mut reported: Vec<(usize, usize)> = Vec::new();
         let blocks = &self.schedule.blocks;
-        let details = |call: &Call<'_>| {
-            let places: Vec<String> = call.params.iter().map(|param| param.place.text()).collect();
-            let guard = |guard: &Guard| {
-                (blocks[guard.block].kind.word(), &blocks[guard.block].condition.text, guard.holds)
+        let mut seen: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+        for (number, second) in self.calls.iter().enumerate() {
+            let mut details =
+                format!("{} {} {}", second.id, second.phase, second.listing.turbofish);
+            for param in &second.params {
+                details += &format!("\n{}", param.place.text());
+            }
+            for Guard { block, holds } in &second.guards {
+                details += &format!(
+                    "\n{holds} {} {}",
+                    blocks[*block].kind.word(),
+                    blocks[*block].condition.text
+                );
+            }
+            let alike = seen.entry(details).or_default();
+            alike.extend((second.sound && !self.schedule.options.incomplete).then_some(number));
+            let first = match alike[..] {
+                [first, last] if last == number => &self.calls[first],
+                _ => continue,
             };
-            (
-                call.listing.turbofish.to_string(),
-                places,
-                call.guards.iter().map(guard).collect::<Vec<_>>(),
-            )
-        };
-        for call in self.calls.iter().filter(|call| call.sound && !self.schedule.options.incomplete)
-        {
-            by_system.entry((call.id, call.phase)).or_default().push(call);
-        }
-        let mut repeated: Vec<Vec<&Call<'_>>> =
-            by_system.into_values().filter(|calls| calls.len() > 1).collect();
-        repeated.sort_by_key(|calls| &calls[0].listing.label);
-        for calls in repeated {
-            let mut seen = BTreeMap::new();
-            let Some((first, second)) =
-                calls.into_iter().find_map(|call| Some((seen.insert(details(call), call)?, call)))
-            else {
+            let entries = (first.entry_number, second.entry_number);
+            if reported.contains(&entries) {
                 continue;
-            };
+            }
+            reported.push(entries);
             let (name, labels) =
                 (&second.system.name, [&first.listing.label, &second.listing.label]);
             let (problem, help) = if labels[0] == labels[1] {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Call;
 use crate::errors::Errors;
-use crate::model::{Param, Place, Role, Schedule};
+use crate::model::{Param, Place, Role, Schedule, Segment};
 use crate::suggest;
 
 /// The calls that read each queue, by the text of its place.
@@ -56,26 +56,29 @@ fn check_emptied(queues: &mut Queues, calls: &mut [Call<'_>], errors: &mut Error
         params.filter(move |(_, param)| wanted(param)).map(|(call, param)| (call, &param.place))
     };
     let writers = places(|param| param.role == Role::Writer);
-    let written: BTreeSet<String> = writers.clone().map(|(_, place)| place.text()).collect();
-    let emptied = places(Param::reads_events).map(|(_, place)| place).chain(&queues.outputs);
-    let emptied: BTreeMap<String, String> =
-        emptied.map(|place| (place.text(), place.key())).collect();
+    let (mut written, mut emptied) = (BTreeSet::new(), BTreeSet::new());
+    written.extend(writers.clone().map(|(_, place)| place.text()));
+    let mut indexed: Vec<&Place> = Vec::new();
+    for place in places(Param::reads_events).map(|(_, place)| place).chain(&queues.outputs) {
+        if emptied.insert(place.text()) && place.segments.iter().any(Segment::is_index) {
+            indexed.push(place);
+        }
+    }
 
     // Either of two similar names may be the slip, so rustc gets to see neither.
     let mut suspects: BTreeSet<String> = BTreeSet::new();
     for (call, place) in writers.filter(|(call, _)| call.sound) {
-        let (queue, key) = (place.text(), place.key());
-        let is_computed = place.segments.iter().any(|segment| segment.is_computed());
-        let may_be = |(text, other): (&String, &String)| {
-            text.contains('[')
-                && Place::keys_overlap(&key, other)
-                && (is_computed || other.len() < key.len())
+        let queue = place.text();
+        // `queues[state.turn]` may be any of `queues[0]`, `queues[1]`, …
+        let is_computed = |place: &Place| place.segments.iter().any(Segment::is_computed);
+        let may_be = |other: &&Place| {
+            (is_computed(place) || is_computed(other))
+                && Place::keys_overlap(&place.key(), &other.key())
         };
-        if emptied.contains_key(&queue) || emptied.iter().any(may_be) || suspects.contains(&queue) {
+        if emptied.contains(&queue) || indexed.iter().any(may_be) || suspects.contains(&queue) {
             continue;
         }
-        let unwritten =
-            emptied.keys().filter(|other| !written.contains(*other)).map(String::as_str);
+        let unwritten = emptied.difference(&written).map(String::as_str);
         let help = match suggest::nearest(&queue, unwritten).filter(|_| !queue.contains('[')) {
             Some(other) => {
                 suspects.insert(other.into());

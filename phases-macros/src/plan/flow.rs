@@ -4,7 +4,6 @@
 //! apart is checked once into a local. So is an `enter` or `exit` inside another block, because it
 //! must also notice when the outer one turns off.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::Call;
@@ -67,10 +66,10 @@ pub(super) fn build(
     flags: &mut usize,
 ) -> (Vec<Step>, Vec<Step>) {
     let sound: Vec<usize> = phase.filter(|&call| calls[call].sound).collect();
-    let mut edges = BTreeMap::new();
+    let mut edges = vec![None; blocks.len()];
     for guard in sound.iter().flat_map(|&call| &calls[call].guards) {
         if blocks[guard.block].kind != BlockKind::If {
-            edges.entry(guard.block).or_insert_with(|| std::mem::replace(flags, *flags + 1));
+            edges[guard.block].get_or_insert_with(|| std::mem::replace(flags, *flags + 1));
         }
     }
     let readers: Vec<usize> = sound
@@ -86,7 +85,7 @@ struct Flow<'a> {
     calls: &'a [Call<'a>],
     blocks: &'a [Block],
     /// The flag of each `enter` and `exit` block.
-    edges: &'a BTreeMap<usize, usize>,
+    edges: &'a [Option<usize>],
     runs: bool,
 }
 
@@ -99,13 +98,13 @@ impl Flow<'_> {
         let locals = self.locals(calls);
         let outer = |call: usize| {
             let guards = self.guards(call);
-            &guards[..guards.iter().take_while(|guard| locals.contains(&guard.block)).count()]
+            &guards[..guards.iter().take_while(|guard| locals[guard.block]).count()]
         };
-        let (mut steps, mut checked) = (Vec::new(), BTreeSet::new());
+        let (mut steps, mut checked) = (Vec::new(), vec![false; self.blocks.len()]);
         for run in calls.chunk_by(|&a, &b| outer(a) == outer(b)) {
             let outer = outer(run[0]);
             for (depth, &Guard { block, .. }) in outer.iter().enumerate() {
-                if checked.insert(block) {
+                if !std::mem::replace(&mut checked[block], true) {
                     steps
                         .push(Step::Let { block, test: self.test(block, inside(&outer[..depth])) });
                 }
@@ -119,17 +118,19 @@ impl Flow<'_> {
         steps
     }
 
-    /// The blocks to check into locals. With a block, all those around it are.
-    fn locals(&self, calls: &[usize]) -> BTreeSet<usize> {
-        let (mut locals, mut opened) = (BTreeSet::new(), BTreeSet::new());
+    /// Which blocks to check into locals. With a block, all those around it are.
+    fn locals(&self, calls: &[usize]) -> Vec<bool> {
+        let (mut locals, mut opened) =
+            (vec![false; self.blocks.len()], vec![false; self.blocks.len()]);
         let mut previous: &[Guard] = &[];
         for guards in calls.iter().map(|&call| self.guards(call)) {
             for (depth, Guard { block, .. }) in guards.iter().enumerate() {
                 let goes_on = previous.get(depth).is_some_and(|open| open.block == *block);
                 if !goes_on
-                    && (!opened.insert(block) || depth > 0 && self.edges.contains_key(block))
+                    && (std::mem::replace(&mut opened[*block], true)
+                        || depth > 0 && self.edges[*block].is_some())
                 {
-                    locals.extend(guards[..=depth].iter().map(|guard| guard.block));
+                    guards[..=depth].iter().for_each(|guard| locals[guard.block] = true);
                 }
             }
             previous = guards;
@@ -139,8 +140,8 @@ impl Flow<'_> {
 
     fn test(&self, block: usize, outer: Option<Test>) -> Test {
         let value = and(outer, Test::Condition(block));
-        match self.edges.get(&block) {
-            Some(&flag) => Test::Edge {
+        match self.edges[block] {
+            Some(flag) => Test::Edge {
                 kind: self.blocks[block].kind,
                 flag,
                 remembers: self.runs,

@@ -1,7 +1,5 @@
 //! Turns the steps of a `parallel` block into a fork-join tree with the sequential result.
 
-use std::collections::BTreeSet;
-
 use super::graph::Order;
 use super::{Call, Step, Test};
 use crate::errors::Errors;
@@ -19,8 +17,8 @@ pub(super) struct Forker<'a> {
 /// What a step borrows, by borrow key, and the calls in it.
 #[derive(Default)]
 struct Task {
-    shared: BTreeSet<String>,
-    exclusive: BTreeSet<String>,
+    shared: Vec<String>,
+    exclusive: Vec<String>,
     calls: Vec<usize>,
 }
 
@@ -49,13 +47,14 @@ impl Forker<'_> {
 
     /// The `parallel` block that all of a step is in. A `Let` is in none: later steps need its local.
     fn block(&self, step: &Step) -> Option<usize> {
-        let mut blocks = BTreeSet::new();
+        let mut blocks = Vec::new();
         step.walk(&mut |step| {
             if let Step::Call(call) | Step::Skip(call) = step {
-                blocks.insert(self.calls[*call].parallel.map(|(block, _)| block));
+                blocks.push(self.calls[*call].parallel.map(|(block, _)| block));
             }
         });
-        blocks.pop_first().filter(|_| blocks.is_empty()).flatten()
+        blocks.dedup();
+        if let [only] = blocks[..] { only } else { None }
     }
 
     fn tree(&self, steps: Vec<Step>, errors: &mut Errors) -> Vec<Step> {
@@ -115,7 +114,7 @@ impl Forker<'_> {
                         place.segments.iter().flat_map(|index| &index.reads).map(Place::borrow_key),
                     );
                     if param.borrows_mutably() { &mut task.exclusive } else { &mut task.shared }
-                        .insert(place.borrow_key());
+                        .push(place.borrow_key());
                 }
             }
             Step::If { test, .. } | Step::Let { test, .. } => self.add_test(test, &mut task),
@@ -135,7 +134,7 @@ impl Forker<'_> {
                 [first, second].into_iter().for_each(|inner| self.add_test(inner, task))
             }
             Test::Edge { value, .. } => {
-                task.exclusive.insert("memory.".into());
+                task.exclusive.push("memory.".into());
                 self.add_test(value, task);
             }
         }
@@ -149,17 +148,28 @@ fn split(tasks: &[usize], waits: &[Vec<bool>], steps: &mut [Option<Step>]) -> Ve
     if let [only] = tasks {
         return steps[*only].take().into_iter().collect();
     }
-    let mut sets: Vec<Vec<usize>> = Vec::new();
-    for &task in tasks {
-        let (joined, apart): (Vec<Vec<usize>>, _) =
-            sets.into_iter().partition(|set| set.iter().any(|&other| waits[task][other]));
-        sets = apart;
-        sets.push(joined.into_iter().flatten().chain([task]).collect());
+    // The position of the first task of each one's set.
+    let mut leaders: Vec<usize> = (0..tasks.len()).collect();
+    for later in 0..tasks.len() {
+        for earlier in (0..later).filter(|&earlier| waits[tasks[later]][tasks[earlier]]) {
+            let (kept, merged) =
+                (leaders[earlier].min(leaders[later]), leaders[earlier].max(leaders[later]));
+            if kept != merged {
+                leaders
+                    .iter_mut()
+                    .filter(|leader| **leader == merged)
+                    .for_each(|leader| *leader = kept);
+            }
+        }
     }
-    if sets.len() > 1 {
-        sets.iter_mut().for_each(|set| set.sort_unstable());
-        sets.sort();
-        return vec![Step::Fork(sets.iter().map(|set| split(set, waits, steps)).collect())];
+    if leaders.iter().any(|&leader| leader > 0) {
+        let mut branches = Vec::new();
+        for leader in (0..tasks.len()).filter(|&at| leaders[at] == at) {
+            let set: Vec<usize> =
+                (0..tasks.len()).filter(|&at| leaders[at] == leader).map(|at| tasks[at]).collect();
+            branches.push(split(&set, waits, steps));
+        }
+        return vec![Step::Fork(branches)];
     }
     let is_free = |cut: &usize| {
         tasks[*cut..]

@@ -1,7 +1,5 @@
 //! The order of one phase. Systems are numbered in list order. Nothing here recurses.
 
-use std::collections::BTreeMap;
-
 /// A running order, and what the constraints alone say about it.
 #[derive(Debug)]
 pub(super) struct Order {
@@ -82,16 +80,16 @@ fn ancestors(count: usize, edges: &[(usize, usize)]) -> Result<Vec<Set>, Vec<Vec
         };
         stuck = next;
         // Every system left waits for another, so walking backwards must come round.
-        let (mut system, mut walked, mut seen) = (stuck, Vec::new(), BTreeMap::new());
-        while !seen.contains_key(&system) {
+        let (mut system, mut walked, mut seen) = (stuck, Vec::new(), vec![None; count]);
+        while seen[system].is_none() {
             let Some(&edge) = incoming[system].iter().find(|&&edge| !done[edges[edge].0]) else {
                 break;
             };
-            seen.insert(system, walked.len());
+            seen[system] = Some(walked.len());
             walked.push(edge);
             system = edges[edge].0;
         }
-        let mut cycle = walked.split_off(seen.get(&system).copied().unwrap_or_default());
+        let mut cycle = walked.split_off(seen[system].unwrap_or_default());
         cycle.reverse();
         ready.extend(cycle.iter().map(|&edge| edges[edge].0));
         loops.push(cycle);

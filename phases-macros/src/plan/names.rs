@@ -10,7 +10,7 @@ use crate::suggest;
 pub(super) struct Names<'a> {
     pub nodes: &'a [Node],
     /// Nodes by declared name, and by listed name where `use … as` made that differ.
-    index: OnceCell<BTreeMap<&'a str, Vec<usize>>>,
+    index: OnceCell<BTreeMap<String, Vec<usize>>>,
     /// An earlier mistake may have hidden some names.
     pub incomplete: bool,
 }
@@ -22,16 +22,16 @@ impl<'a> Names<'a> {
         Self { nodes, index: OnceCell::new(), incomplete }
     }
 
-    fn index(&self) -> &BTreeMap<&'a str, Vec<usize>> {
+    fn index(&self) -> &BTreeMap<String, Vec<usize>> {
         self.index.get_or_init(|| {
-            let mut index: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+            let mut index: BTreeMap<String, Vec<usize>> = BTreeMap::new();
             for (number, node) in self.nodes.iter().enumerate() {
                 let listed = &*node.listing.path.last().text;
-                index.entry(listed).or_default().push(number);
+                index.entry(listed.into()).or_default().push(number);
                 if let Some((_, declared)) =
                     identity(node).filter(|(_, declared)| declared.text != listed)
                 {
-                    index.entry(&declared.text).or_default().push(number);
+                    index.entry(declared.text.clone()).or_default().push(number);
                 }
             }
             index
@@ -80,19 +80,18 @@ impl<'a> Names<'a> {
 
     /// Reports `found` unless all of them are listings of one item.
     pub fn is_unambiguous(&self, path: &NamePath, found: &[usize], errors: &mut Errors) -> bool {
-        let mut distinct: BTreeMap<&str, usize> = BTreeMap::new();
-        for &node in found {
-            if let Some((id, _)) = identity(&self.nodes[node]) {
-                distinct.entry(id).or_insert(node);
+        let (mut ids, mut labels): (Vec<&str>, Vec<&str>) = Default::default();
+        for node in found.iter().map(|&node| &self.nodes[node]) {
+            if let Some((id, _)) =
+                identity(node).filter(|(id, _)| ids.len() < 4 && !ids.contains(id))
+            {
+                ids.push(id);
+                labels.push(&node.listing.label);
             }
         }
-        if distinct.len() <= 1 {
+        if ids.len() <= 1 {
             return true;
         }
-        let mut distinct: Vec<usize> = distinct.into_values().collect();
-        distinct.sort_unstable();
-        let labels: Vec<&str> =
-            distinct.iter().take(4).map(|&node| &*self.nodes[node].listing.label).collect();
         let help = match labels.iter().find(|label| !label.contains("::")) {
             Some(bare) => format!(
                 "write more of its path; to mean `{bare}`, list and name it as `self::{bare}`"
@@ -109,10 +108,10 @@ impl<'a> Names<'a> {
     }
 
     /// The label of an eligible node that `path` may be a slip for.
-    pub fn nearest(&self, path: &NamePath, eligible: impl Fn(usize) -> bool) -> Option<&'a str> {
+    pub fn nearest(&self, path: &NamePath, eligible: impl Fn(usize) -> bool) -> Option<&str> {
         let index = self.index();
         let names = index.iter().filter(|(_, nodes)| nodes.iter().any(|&node| eligible(node)));
-        let name = suggest::nearest(&path.last().text, names.map(|(name, _)| *name))?;
+        let name = suggest::nearest(&path.last().text, names.map(|(name, _)| name.as_str()))?;
         let first = index[name].iter().find(|&&node| eligible(node))?;
         Some(if name == path.last().text { &self.nodes[*first].listing.label } else { name })
     }
