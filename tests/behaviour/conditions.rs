@@ -26,7 +26,9 @@ fn one_arm_of_a_chain_runs() {
     schedule! {
         struct Loop {
             state: Logged,
-            systems: [if state.mode == 0 { a } else if let 1 | 2 = state.mode { if state.on { b } } else { c, step }],
+            systems: [
+                if state.mode == 0 { a } else if let 1 | 2 = state.mode { if state.on { b } } else { c, step },
+            ],
         }
     }
     assert_eq!(trace!(Loop, [(1, 0), (1, 1), (0, 2), (0, 3)]), ["a", "b", "", "c step"]);
@@ -34,10 +36,20 @@ fn one_arm_of_a_chain_runs() {
 
 #[test]
 fn a_block_is_checked_once_per_phase_and_so_on_every_step() {
-    schedule! { struct Loop { state: Logged, systems: [if state.on { toggle, a, step } else { b }] } }
+    schedule! {
+        struct Loop {
+            state: Logged,
+            systems: [if state.on { toggle, a, step } else { b }],
+        }
+    }
     assert_eq!(trace!(Loop, [(1, 0)]), ["a"]);
 
-    schedule! { struct Steps { state: Logged, systems: [#[order(Movement)] toggle, if state.on { step }] } }
+    schedule! {
+        struct Steps {
+            state: Logged,
+            systems: [#[order(Movement)] toggle, if state.on { step }],
+        }
+    }
     let mut game = Logged::default();
     Steps::new().update(&mut game, ms(50));
     assert_eq!(game.ran(), "step step");
@@ -45,13 +57,23 @@ fn a_block_is_checked_once_per_phase_and_so_on_every_step() {
 
 #[test]
 fn a_block_that_constraints_tear_apart_is_still_checked_once() {
-    schedule! { struct Loop { state: Logged, systems: [if state.on { a, #[after(toggle)] b } else { c }, toggle] } }
+    schedule! {
+        struct Loop {
+            state: Logged,
+            systems: [if state.on { a, #[after(toggle)] b } else { c }, toggle],
+        }
+    }
     assert_eq!(trace!(Loop, [(1, 0), (0, 0)]), ["a b", "c"]);
 }
 
 #[test]
 fn edges_fire_once_and_enter_fires_at_the_first_check() {
-    schedule! { struct Loop { state: Logged, systems: [enter state.on { a, step } exit state.on { b }] } }
+    schedule! {
+        struct Loop {
+            state: Logged,
+            systems: [enter state.on { a, step } exit state.on { b }],
+        }
+    }
     assert_eq!(
         trace!(Loop, [(1, 0), (1, 0), (0, 0), (0, 0), (1, 0)]),
         ["a step", "", "b", "", "a step"]
@@ -62,7 +84,10 @@ fn edges_fire_once_and_enter_fires_at_the_first_check() {
 #[test]
 fn an_edge_notices_the_block_around_it() {
     schedule! {
-        struct Loop { state: Logged, systems: [if state.mode == 0 { c } else { enter state.on { a }, exit state.on { b } }] }
+        struct Loop {
+            state: Logged,
+            systems: [if state.mode == 0 { c } else { enter state.on { a }, exit state.on { b } }],
+        }
     }
     assert_eq!(trace!(Loop, [(1, 0), (1, 1), (1, 1), (1, 0), (1, 1)]), ["c", "a", "", "c b", "a"]);
 }
@@ -72,7 +97,12 @@ fn a_blocks_attributes_go_to_its_entries() {
     schedule! {
         struct Loop {
             state: Logged,
-            systems: [#[after(c)] if state.on { a, b }, c, #[cfg(any())] if state.gone { nowhere }, #[order(Input)] if true { step }],
+            systems: [
+                #[after(c)] if state.on { a, b },
+                c,
+                #[cfg(any())] if state.gone { nowhere },
+                #[order(Input)] if true { step },
+            ],
         }
     }
     assert_eq!(trace!(Loop, [(1, 0)]), ["step c a b"]);

@@ -73,7 +73,12 @@ fn callbacks_see_their_steps_contacts_and_the_frame_sees_all() {
     ) {
         in_steps.push(vec![clock.steps() as u32, *contact]);
     }
-    schedule! { struct Loop { state: Game, systems: [read_in_frame, on_contact, #[order(Collision)] send] } }
+    schedule! {
+        struct Loop {
+            state: Game,
+            systems: [read_in_frame, on_contact, #[order(Collision)] send],
+        }
+    }
     let mut game = Game::default();
     Loop::new().update(&mut game, ms(50));
     assert_eq!(game.in_steps, [[1, 0], [2, 1], [3, 2]]);
@@ -83,7 +88,12 @@ fn callbacks_see_their_steps_contacts_and_the_frame_sees_all() {
 
 #[test]
 fn a_menus_queue_does_not_grow_during_a_pause() {
-    schedule! { struct Loop { state: Game, systems: [send, read_in_frame, if state.playing { read_in_step }] } }
+    schedule! {
+        struct Loop {
+            state: Game,
+            systems: [send, read_in_frame, if state.playing { read_in_step }],
+        }
+    }
     let (mut run, mut game) = (Loop::new(), Game::default());
     run.clock_mut().pause();
     for _ in 0..3600 {
@@ -99,7 +109,9 @@ fn a_click_while_its_reader_is_off_is_never_acted_on() {
         struct Loop {
             state: Game,
             phases: [Think after Movement every ms(100), Plan after Update every ms(300)],
-            systems: [if state.playing { read_in_step, read_in_frame, #[order(Think)] read_in_step, #[order(Plan)] read_in_frame }],
+            systems: [
+                if state.playing { read_in_step, read_in_frame, #[order(Think)] read_in_step, #[order(Plan)] read_in_frame },
+            ],
         }
     }
     for frame in [ms(0), ms(1), ms(7), ms(17), ms(50), ms(250)] {
@@ -184,7 +196,13 @@ fn the_host_drains_an_output_and_takes_nothing_from_its_readers() {
     Alone::new().tick(&mut game);
     assert!(game.keys.drain().eq([0]) && game.keys.is_empty());
 
-    schedule! { struct Shared { state: Game, outputs: [keys], systems: [send, read_in_step, read_in_frame] } }
+    schedule! {
+        struct Shared {
+            state: Game,
+            outputs: [keys],
+            systems: [send, read_in_step, read_in_frame],
+        }
+    }
     let (mut run, mut game, mut drained) = (Shared::new(), Game::default(), Vec::new());
     for frame in [1, 1, 40, 1, 17] {
         run.update(&mut game, ms(frame));

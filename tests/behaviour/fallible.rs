@@ -22,7 +22,13 @@ fn failing_once() -> Logged {
 
 #[test]
 fn an_error_ends_the_call_and_the_other_steps_stay_owed() {
-    schedule! { struct Loop { state: Logged, error: ParseIntError, systems: [#[order(Movement)] flaky, step, late] } }
+    schedule! {
+        struct Loop {
+            state: Logged,
+            error: ParseIntError,
+            systems: [#[order(Movement)] flaky, step, late],
+        }
+    }
     let (mut run, mut game) = (Loop::new(), failing_once());
     let error = run.update(&mut game, ms(50)).unwrap_err();
     assert_eq!((error.system(), error.phase(), game.ran()), ("flaky", "Movement", "flaky".into()));
@@ -32,7 +38,13 @@ fn an_error_ends_the_call_and_the_other_steps_stay_owed() {
 
 #[test]
 fn a_failed_startup_counts_as_done_and_its_frame_is_not_lost() {
-    schedule! { struct Loop { state: Logged, error: ParseIntError, systems: [#[order(Startup)] flaky, load, step] } }
+    schedule! {
+        struct Loop {
+            state: Logged,
+            error: ParseIntError,
+            systems: [#[order(Startup)] flaky, load, step],
+        }
+    }
     let (mut run, mut game) = (Loop::new(), failing_once());
     assert!(run.update(&mut game, ms(34)).is_err());
     run.update(&mut game, ms(0)).unwrap();
@@ -42,7 +54,11 @@ fn a_failed_startup_counts_as_done_and_its_frame_is_not_lost() {
 #[test]
 fn a_failed_edge_or_shutdown_does_not_fire_again() {
     schedule! {
-        struct Loop { state: Logged, error: ParseIntError, systems: [enter state.on { flaky, next }, #[order(Shutdown)] flaky] }
+        struct Loop {
+            state: Logged,
+            error: ParseIntError,
+            systems: [enter state.on { flaky, next }, #[order(Shutdown)] flaky],
+        }
     }
     let (mut run, mut game) = (Loop::new(), Logged { mode: 2, ..failing_once() });
     assert!(run.tick(&mut game).is_err() && run.tick(&mut game).is_ok());
@@ -56,7 +72,14 @@ fn rendering_can_fail() {
     fn present() -> std::fmt::Result {
         Err(std::fmt::Error)
     }
-    schedule! { struct Loop { state: (), error: std::fmt::Error, phases: [Overlay after Render], systems: [present] } }
+    schedule! {
+        struct Loop {
+            state: (),
+            error: std::fmt::Error,
+            phases: [Overlay after Render],
+            systems: [present],
+        }
+    }
     assert_eq!(Loop::new().frame(&mut (), ms(1)).unwrap_err().phase(), "Overlay");
     assert_eq!(Loop::new().render_main(&()), Ok(()));
 }

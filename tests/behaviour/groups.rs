@@ -40,7 +40,13 @@ fn a_whole_inner_group_can_be_left_out() {
         bodies: [Body; 1],
         log: Log,
     }
-    schedule! { struct Loop { state: Game, rate: 1, systems: [#[except(contacts::all)] fixture_engine::defaults] } }
+    schedule! {
+        struct Loop {
+            state: Game,
+            rate: 1,
+            systems: [#[except(contacts::all)] fixture_engine::defaults],
+        }
+    }
     let mut game = Game { bodies: Default::default(), log: Log::new() };
     Loop::new().tick(&mut game);
     assert_eq!((game.bodies[0].height, game.log), (-1.0, vec!["in_the_root"]));

@@ -21,7 +21,13 @@ fn draw(x: &Interpolated<f32>, alpha: Alpha, #[target] drawn: &mut (f32, f32)) {
 }
 
 schedule! {
-    struct Loop { state: Game, target: (f32, f32), rate: 10, max_steps: 9, systems: [if state.moving { advance }, draw] }
+    struct Loop {
+        state: Game,
+        target: (f32, f32),
+        rate: 10,
+        max_steps: 9,
+        systems: [if state.moving { advance }, draw],
+    }
 }
 
 fn film<const N: usize>(run: &mut Loop, game: &mut Game, frames: [u64; N]) -> [(f32, f32); N] {

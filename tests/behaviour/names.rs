@@ -19,7 +19,12 @@ mod like_macros {
     phases::group! { pub all: [print, write, line, debug, log, test, r#move, größe, 移動, path, inline, system] }
     phases::group! { pub trace: [print] }
 
-    phases::schedule! { pub struct Local { state: crate::Logged, systems: [print, debug, log, test, #[before(r#move)] path, r#move] } }
+    phases::schedule! {
+        pub struct Local {
+            state: crate::Logged,
+            systems: [print, debug, log, test, #[before(r#move)] path, r#move],
+        }
+    }
 
     #[test]
     fn the_macros_still_work() {
@@ -34,7 +39,18 @@ mod like_macros {
 #[test]
 fn systems_may_be_named_like_macros_keywords_or_in_any_script() {
     use like_macros::{größe as size, 移動};
-    schedule! { struct Paths { state: Logged, systems: [like_macros::write, like_macros::line, #[after(größe)] 移動, size, like_macros::trace] } }
+    schedule! {
+        struct Paths {
+            state: Logged,
+            systems: [
+                like_macros::write,
+                like_macros::line,
+                #[after(größe)] 移動,
+                size,
+                like_macros::trace,
+            ],
+        }
+    }
     schedule! { struct Grouped { state: Logged, systems: [like_macros::all] } }
     let mut game = Logged::default();
     like_macros::Local::new().tick(&mut game);
@@ -93,7 +109,18 @@ fn systems_may_be_named_like_the_generated_variables_and_the_block_words() {
         struct Loop {
             state: Logged,
             host: (),
-            systems: [state, time, frame, elapsed, host, target, enter, exit(log = log), parallel, update],
+            systems: [
+                state,
+                time,
+                frame,
+                elapsed,
+                host,
+                target,
+                enter,
+                exit(log = log),
+                parallel,
+                update,
+            ],
         }
     }
     let mut game = Logged::default();
@@ -118,7 +145,11 @@ fn fields_and_parameters_may_be_named_like_the_generated_variables() {
         *time = (state, *aim);
     }
     schedule! {
-        struct Loop { state: Game, target: (u32, u32), systems: [if state.state > 0 { add }, draw(aim = target.0)] }
+        struct Loop {
+            state: Game,
+            target: (u32, u32),
+            systems: [if state.state > 0 { add }, draw(aim = target.0)],
+        }
     }
     let mut drawn = (0, 0);
     Loop::new().frame(&mut Game { state: 1, time: 2, clock: 4, target: (8,) }, &mut drawn, 0.0);

@@ -41,7 +41,13 @@ fn all_24_list_orders_draw_the_same_pictures() {
     let mut films = Vec::new();
     macro_rules! permute {
         ([$($chosen:ident)*] [] []) => {{
-            schedule! { struct Loop { state: Scene, target: Vec<(f32, f32)>, systems: [$($chosen),*] } }
+            schedule! {
+                struct Loop {
+                    state: Scene,
+                    target: Vec<(f32, f32)>,
+                    systems: [$($chosen),*],
+                }
+            }
             let (mut run, mut scene, mut pictures) = (Loop::new(), Scene::default(), Vec::new());
             for _ in 0..4 {
                 run.frame(&mut scene, &mut pictures, ms(17));
@@ -58,7 +64,13 @@ fn all_24_list_orders_draw_the_same_pictures() {
     assert_eq!(films, vec![vec![5.0, 10.0, WALL, WALL]; 24]);
 }
 
-schedule! { struct Follow { state: Scene, target: Vec<(f32, f32)>, systems: [draw, follow, physics, input] } }
+schedule! {
+    struct Follow {
+        state: Scene,
+        target: Vec<(f32, f32)>,
+        systems: [draw, follow, physics, input],
+    }
+}
 
 #[test]
 fn a_camera_in_before_render_does_not_lag() {
@@ -120,7 +132,22 @@ fn every_phase_runs_in_its_place_and_as_often_as_it_should() {
     schedule! {
         struct Loop {
             state: Logged,
-            systems: [save, cull, copy, limit, react, hit, go, pull, sync, push, animate, rules, keys, start],
+            systems: [
+                save,
+                cull,
+                copy,
+                limit,
+                react,
+                hit,
+                go,
+                pull,
+                sync,
+                push,
+                animate,
+                rules,
+                keys,
+                start,
+            ],
         }
     }
     let (mut run, mut game) = (Loop::new(), Logged::default());

@@ -22,7 +22,12 @@ fn own_phases_stand_beside_their_anchors_in_list_order() {
     schedule! {
         struct Own {
             state: Logged,
-            phases: [Loop after A, A after Movement repeat 2, B after Movement, Network before Input],
+            phases: [
+                Loop after A,
+                A after Movement repeat 2,
+                B after Movement,
+                Network before Input,
+            ],
             systems: [c, b, a, go, keys, net],
         }
     }
@@ -34,7 +39,14 @@ fn own_phases_stand_beside_their_anchors_in_list_order() {
 #[test]
 fn repeat_divides_the_delta() {
     const SUBSTEPS: u32 = 8;
-    schedule! { struct Loop { state: Vec<Time>, rate: 10, phases: [Think after Movement repeat SUBSTEPS], systems: [think] } }
+    schedule! {
+        struct Loop {
+            state: Vec<Time>,
+            rate: 10,
+            phases: [Think after Movement repeat SUBSTEPS],
+            systems: [think],
+        }
+    }
     let mut seen = Vec::new();
     Loop::new().update(&mut seen, ms(200));
     assert!(seen.iter().all(|time| time.delta_secs() == 0.0125));
@@ -47,8 +59,20 @@ fn repeat_divides_the_delta() {
 
 #[test]
 fn every_has_its_own_delta_in_step_and_frame_phases() {
-    schedule! { struct Steps { state: Vec<Time>, phases: [Think after PhysicsUpdate every ms(2500)], systems: [think] } }
-    schedule! { struct Frames { state: Vec<Time>, phases: [Think after Update every ms(2500)], systems: [think] } }
+    schedule! {
+        struct Steps {
+            state: Vec<Time>,
+            phases: [Think after PhysicsUpdate every ms(2500)],
+            systems: [think],
+        }
+    }
+    schedule! {
+        struct Frames {
+            state: Vec<Time>,
+            phases: [Think after Update every ms(2500)],
+            systems: [think],
+        }
+    }
     let (mut steps, mut frames, mut seen) = (Steps::new(), Frames::new(), [Vec::new(), Vec::new()]);
     for _ in 0..500 {
         steps.update(&mut seen[0], ms(10));
@@ -62,7 +86,13 @@ fn every_has_its_own_delta_in_step_and_frame_phases() {
 
 #[test]
 fn every_is_exact_catches_up_and_follows_game_time() {
-    schedule! { struct Slow { state: Vec<Time>, phases: [Think after Movement every ms(50)], systems: [think] } }
+    schedule! {
+        struct Slow {
+            state: Vec<Time>,
+            phases: [Think after Movement every ms(50)],
+            systems: [think],
+        }
+    }
     let (mut run, mut seen) = (Slow::new(), Vec::new());
     (0..30_000).for_each(|_| _ = run.tick(&mut seen));
     assert!(
@@ -74,7 +104,13 @@ fn every_is_exact_catches_up_and_follows_game_time() {
     run.tick(&mut seen);
     assert_eq!(seen.len(), 10_001, "1/60 s and 1/30 s are exactly the period");
 
-    schedule! { struct Fast { state: Vec<Time>, phases: [Think after Update every ms(4) repeat 2], systems: [think] } }
+    schedule! {
+        struct Fast {
+            state: Vec<Time>,
+            phases: [Think after Update every ms(4) repeat 2],
+            systems: [think],
+        }
+    }
     let (mut run, mut seen) = (Fast::new(), Vec::new());
     run.clock_mut().set_scale(0.5).unwrap();
     run.update(&mut seen, ms(42));
@@ -94,7 +130,11 @@ fn render_passes_run_together_or_alone() {
             state: (char, char, char),
             target: String,
             phases: [Shadows before Render, PostFX after Render repeat 2, Unused after Render],
-            systems: [#[order(PostFX)] draw(what = 2), draw(what = 1), #[order(Shadows)] draw(what = 0)],
+            systems: [
+                #[order(PostFX)] draw(what = 2),
+                draw(what = 1),
+                #[order(Shadows)] draw(what = 0),
+            ],
         }
     }
     let (run, state, mut out) = (Loop::new(), ('s', 'm', 'p'), String::new());

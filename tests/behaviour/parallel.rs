@@ -37,7 +37,13 @@ fn independent_systems_really_run_at_the_same_time() {
         line.0.send(()).unwrap();
         line.2 = line.1.recv_timeout(Duration::from_secs(30)).is_ok();
     }
-    schedule! { struct Loop { state: (Line, Line), join: rayon::join, systems: [parallel { meet(line = 0), meet(line = 1) }] } }
+    schedule! {
+        struct Loop {
+            state: (Line, Line),
+            join: rayon::join,
+            systems: [parallel { meet(line = 0), meet(line = 1) }],
+        }
+    }
     let ((to_a, at_a), (to_b, at_b)) = (mpsc::channel(), mpsc::channel());
     let mut lines = ((to_b, at_a, false), (to_a, at_b, false));
     let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
@@ -51,7 +57,13 @@ fn chains_run_side_by_side_and_a_system_that_needs_both_waits() {
         struct Loop {
             state: Game,
             join: rayon::join,
-            systems: [parallel { bump(to = a), bump(to = b), add(to = c, from = a), add(to = list[0], from = b), add(to = list[1], from = c) }],
+            systems: [parallel {
+                bump(to = a),
+                bump(to = b),
+                add(to = c, from = a),
+                add(to = list[0], from = b),
+                add(to = list[1], from = c),
+            }],
         }
     }
     assert_eq!(beside(Loop::PLAN), [vec![1, 3], vec![0, 2], vec![1, 3], vec![0, 2], vec![]]);
@@ -66,7 +78,10 @@ fn constraints_phases_and_the_blocks_edge_keep_systems_apart() {
         struct Loop {
             state: Game,
             join: rayon::join,
-            systems: [parallel { bump(to = a), #[after(bump)] add(to = b, from = c), #[order(PostUpdate)] add(to = c, from = a) }, bump(to = c)],
+            systems: [
+                parallel { bump(to = a), #[after(bump)] add(to = b, from = c), #[order(PostUpdate)] add(to = c, from = a) },
+                bump(to = c),
+            ],
         }
     }
     assert_eq!(beside(Loop::PLAN), [[0_usize; 0]; 4]);
@@ -92,7 +107,13 @@ fn conditions_events_the_clock_and_the_host_keep_their_meaning() {
             state: Game,
             host: u32,
             join: rayon::join,
-            systems: [parallel { bump(to = a), send, if state.a != 2 { sum }, enter state.a > 1 { bump(to = b) }, stop }],
+            systems: [parallel {
+                bump(to = a),
+                send,
+                if state.a != 2 { sum },
+                enter state.a > 1 { bump(to = b) },
+                stop,
+            }],
         }
     }
     let (mut run, mut game, mut stops) = (Loop::new(), Game::default(), 0);
@@ -108,7 +129,12 @@ fn render_systems_may_draw_on_parts_of_the_target_at_once() {
         *layer += a;
     }
     schedule! {
-        struct Loop { state: Game, target: (u32, u32), join: rayon::join, systems: [parallel { draw(layer = target.0), draw(layer = target.1) }] }
+        struct Loop {
+            state: Game,
+            target: (u32, u32),
+            join: rayon::join,
+            systems: [parallel { draw(layer = target.0), draw(layer = target.1) }],
+        }
     }
     let mut layers = (0, 10);
     Loop::new().render(&Game { a: 1, ..Game::default() }, &mut layers);
@@ -125,7 +151,12 @@ fn an_index_need_be_valid_only_when_its_system_runs() {
         struct Loop {
             state: (Vec<u32>, u32),
             join: rayon::join,
-            systems: [parallel { grow(items = 0), bump(to = 0[0]), bump(to = 1), if state.1 > 9 { bump(to = 0[9]) } }],
+            systems: [parallel {
+                grow(items = 0),
+                bump(to = 0[0]),
+                bump(to = 1),
+                if state.1 > 9 { bump(to = 0[9]) },
+            }],
         }
     }
     let mut state = (Vec::new(), 0);

@@ -95,7 +95,12 @@ fn the_host_and_the_target_are_lent_whole_or_in_parts() {
             state: Game,
             host: Devices,
             target: (String, String),
-            systems: [play(speaker = host.audio), close, draw(pass = target.0), draw(target = target.1, total = pair.0)],
+            systems: [
+                play(speaker = host.audio),
+                close,
+                draw(pass = target.0),
+                draw(target = target.1, total = pair.0),
+            ],
         }
     }
     let (mut run, mut devices) = (Loop::new(), Devices { volume: 9, ..Devices::default() });

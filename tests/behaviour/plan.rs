@@ -48,7 +48,13 @@ fn lag_is_marked_within_a_step_but_not_for_shutdown_or_the_other_arm() {
     assert_eq!((lag.place(), lag.writer().name(), lag.reader().index()), ("body.0", "fall", 0));
 
     schedule! {
-        struct Apart { state: Game, systems: [if state.camera > 0.0 { follow } else { #[order(Update)] fall, fall }, #[order(Shutdown)] fall] }
+        struct Apart {
+            state: Game,
+            systems: [
+                if state.camera > 0.0 { follow } else { #[order(Update)] fall, fall },
+                #[order(Shutdown)] fall,
+            ],
+        }
     }
     assert!(lags(Apart::PLAN).is_empty());
 }
@@ -58,7 +64,11 @@ schedule! {
         state: Game,
         target: String,
         rate: 50,
-        phases: [Solve after Movement repeat 4, Think before Update every ms(250), Empty after Input],
+        phases: [
+            Solve after Movement repeat 4,
+            Think before Update every ms(250),
+            Empty after Input,
+        ],
         systems: [
             draw, sky, #[order(Think)] follow,
             if state.name == "<b>\"a\\n\" & `#x`</b>\t]" { #[order(Solve)] fall } else { spring },

@@ -16,7 +16,13 @@ fn draw() {
 
 #[test]
 fn timings_count_every_call_and_are_no_part_of_the_simulation() {
-    schedule! { struct Loop { state: Logged, profile: timings, systems: [think, if state.on { skipped }, step, draw] } }
+    schedule! {
+        struct Loop {
+            state: Logged,
+            profile: timings,
+            systems: [think, if state.on { skipped }, step, draw],
+        }
+    }
     let (mut run, mut game) = (Loop::new(), Logged::default());
     run.frame(&mut game, ms(50));
     run.render(&game);
@@ -56,7 +62,13 @@ fn timings_work_in_parallel_and_with_errors() {
     #[system]
     fn idle() {}
     schedule! {
-        struct Loop { state: Logged, error: (), join: rayon::join, profile: [timings, scopes], systems: [parallel { think, idle }, fail] }
+        struct Loop {
+            state: Logged,
+            error: (),
+            join: rayon::join,
+            profile: [timings, scopes],
+            systems: [parallel { think, idle }, fail],
+        }
     }
     let mut run = Loop::new();
     assert!(run.tick(&mut Logged::default()).is_err());

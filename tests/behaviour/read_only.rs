@@ -56,7 +56,12 @@ fn trusted_lets_cells_and_locks_through_and_other_fields_do_not_matter() {
         draws.set(draws.get() + 1);
         *cache.lock().unwrap() = score;
     }
-    schedule! { struct Loop { state: Game, systems: [#[trusted] if state.draws.get() < 2 { draw }] } }
+    schedule! {
+        struct Loop {
+            state: Game,
+            systems: [#[trusted] if state.draws.get() < 2 { draw }],
+        }
+    }
     let game = Game { score: 5, ..Game::default() };
     (0..3).for_each(|_| Loop::new().render(&game));
     assert_eq!((game.draws.get(), *game.cache.lock().unwrap()), (2, 5));

@@ -69,7 +69,12 @@ fn a_restored_clone_runs_the_same_again() {
 
 #[test]
 fn equality_is_by_content_not_by_history() {
-    schedule! { struct Reader { state: Game, systems: [#[order(Input)] mix, #[order(Input)] mix(hits = echoes)] } }
+    schedule! {
+        struct Reader {
+            state: Game,
+            systems: [#[order(Input)] mix, #[order(Input)] mix(hits = echoes)],
+        }
+    }
     let mut used = Game::default();
     used.hits.extend(0..1000);
     assert_eq!(used.echoes.send(1), None);
