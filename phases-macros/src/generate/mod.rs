@@ -11,19 +11,20 @@ mod fork;
 mod group;
 mod guard;
 mod methods;
+mod places;
 mod plan;
 mod structure;
 mod system;
 
 pub use group::{MEMBER_PREFIX, group};
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{quote, quote_spanned};
 pub use structure::declaration;
 pub use system::function;
 
 use crate::errors::Errors;
-use crate::gather::{Mode, respan};
-use crate::model::{Place, Root, Schedule};
+use crate::gather::Mode;
+use crate::model::Schedule;
 use crate::plan::Plan;
 
 /// All that the parts of a schedule's code are made from.
@@ -32,6 +33,7 @@ struct Generator<'a> {
     krate: &'a TokenTree,
     schedule: &'a Schedule,
     plan: &'a Plan<'a>,
+    used_in_both: places::UsedInBoth,
 }
 
 /// Everything but an [`InBlock`](Mode::InBlock) schedule's struct, which is already there.
@@ -42,7 +44,8 @@ pub fn schedule(
     plan: &Plan<'_>,
     errors: &Errors,
 ) -> TokenStream {
-    let generator = Generator { krate, schedule, plan };
+    let generator =
+        Generator { krate, schedule, plan, used_in_both: places::UsedInBoth::new(schedule, plan) };
     let table = generator.table();
     let impl_docs = table.iter().filter(|_| mode == Mode::InBlock);
     let name = &schedule.name.ident;
@@ -124,50 +127,4 @@ fn mentions(tokens: TokenStream, word: &str) -> bool {
         TokenTree::Ident(ident) => ident == word,
         _ => false,
     })
-}
-
-impl Generator<'_> {
-    /// The variable that holds `root`, shown at `at`.
-    fn variable(&self, root: Root, at: Span) -> TokenStream {
-        let options = &self.schedule.options;
-        let keyed = match root {
-            Root::State => &options.state,
-            Root::Host => &options.host,
-            Root::Target => &options.target,
-            Root::Clock => {
-                let this = local("self", at);
-                return quote_spanned!(at=> #this.clock);
-            }
-        };
-        let span = keyed.as_ref().map_or(at, |keyed| keyed.key.span().located_at(at));
-        Ident::new(root.word(), span).into_token_stream()
-    }
-
-    /// The user's expression, with `state` meaning ours even if a macro of theirs wrote the key.
-    fn with_state(&self, expression: TokenStream) -> TokenStream {
-        let Some(state) = &self.schedule.options.state else { return expression };
-        respan(expression, &|token| match token {
-            TokenTree::Ident(ident) if ident == "state" => {
-                state.key.span().located_at(ident.span())
-            }
-            _ => token.span(),
-        })
-    }
-
-    fn place(&self, place: &Place) -> TokenStream {
-        let (span, variable) = (place.span, self.variable(place.root, place.span));
-        if place.segments.is_empty() && place.root != Root::Clock {
-            return quote_spanned!(span=> *#variable);
-        }
-        let mut tokens = variable;
-        for segment in &place.segments {
-            let token = &segment.token;
-            tokens.extend(if segment.is_index() {
-                self.with_state(token.clone().into())
-            } else {
-                quote_spanned!(token.span()=> .#token)
-            });
-        }
-        tokens
-    }
 }

@@ -111,6 +111,8 @@ pub(super) fn reads(expression: &TokenStream) -> Vec<Place> {
         let is_member = at >= 2 && (is(at - 1, '.') && !is(at - 2, '.') || is_path(at - 2));
         match token {
             TokenTree::Group(group) => places.extend(reads(&group.stream())),
+            // From `|state|` on, the name is a closure's own.
+            TokenTree::Ident(ident) if ident == "state" && !is_member && is(at + 1, '|') => break,
             TokenTree::Ident(ident) if ident == "state" && !is_member && !is_path(at + 1) => {
                 let mut segments = Vec::new();
                 let mut dot = at + 1;
@@ -140,7 +142,7 @@ mod tests {
 
     #[test]
     fn finds_what_a_condition_reads() {
-        let source = "state.a.b.len() > f(&state.c[state.d.0.1]) && other.state.e && state::F && state.is::<X>() && (0..state.g).any(h)";
+        let source = "state.a.b.len() > f(&state.c[state.d.0.1]) && other.state.e && state::F && state.is::<X>() && (0..state.g).any(|state| state.h)";
         let places: Vec<_> =
             super::reads(&source.parse().unwrap()).iter().map(Place::text).collect();
         assert_eq!(places, ["a.b", "c", "d.0.1", "#[state]", "g"]);
