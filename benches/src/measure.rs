@@ -67,8 +67,11 @@ pub fn race(workload: &str, mut contenders: Vec<Contender>) -> Result<(), String
     };
     let frames: Vec<u32> = contenders.iter_mut().map(frames_in_a_turn).collect();
     let mut times: Vec<Vec<f64>> = vec![Vec::new(); contenders.len()];
-    for round in 0..ROUNDS {
-        for at in (0..contenders.len()).map(|turn| (turn + round) % frames.len()) {
+    // A fixed order would let each contender always inherit the same one's caches and threads.
+    let (mut order, mut rng) = (Vec::from_iter(0..contenders.len()), fastrand::Rng::with_seed(1));
+    for _ in 0..ROUNDS {
+        rng.shuffle(&mut order);
+        for &at in &order {
             times[at]
                 .push(contenders[at].run(frames[at]).0.as_secs_f64() * 1e9 / f64::from(frames[at]));
         }

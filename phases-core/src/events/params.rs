@@ -81,7 +81,8 @@ impl<'q, T> Iterator for EventReader<'q, T> {
 
     #[inline]
     fn next(&mut self) -> Option<&'q T> {
-        self.plain.next().or_else(|| self.slots.next()?.as_ref())
+        // Asking which kind it is first lets the compiler make a plain loop of each.
+        if self.slots.len() == 0 { self.plain.next() } else { self.slots.next()?.as_ref() }
     }
 
     #[inline]

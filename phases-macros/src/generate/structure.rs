@@ -1,8 +1,7 @@
 //! The schedule's struct, and the methods and traits that do not run systems.
 
 use proc_macro2::{TokenStream, TokenTree};
-use quote::quote;
-use syn::{GenericParam, parse_quote};
+use quote::{ToTokens, quote};
 
 use super::{Generator, number};
 use crate::errors::Errors;
@@ -146,9 +145,10 @@ impl Generator<'_> {
     fn serde(&self, this: &TokenStream) -> TokenStream {
         let krate = self.krate;
         let (serde, generics) = (quote!(#krate::__private::serde), &self.schedule.generics);
-        let mut with_input = generics.clone();
-        with_input.params.insert(0, GenericParam::Lifetime(parse_quote!('__de)));
-        let (parameters, with_input) = (generics.split_for_impl().0, with_input.split_for_impl().0);
+        let parameters = generics.split_for_impl().0;
+        // The same parameters behind one more lifetime, in place of the opening `<`.
+        let rest: TokenStream = parameters.to_token_stream().into_iter().skip(1).collect();
+        let with_input = if rest.is_empty() { quote!(<'__de>) } else { quote!(<'__de, #rest) };
         let loaded = self.construct(
             quote!(clock: __saved.0, memory: __saved.1),
             quote!(#krate::__private::Stopwatches::new()),
