@@ -73,7 +73,7 @@ impl Generator<'_> {
 
     fn argument(&self, param: &Param, index: usize, copies: &mut TokenStream) -> TokenStream {
         let (place, span) = (&param.place, param.place.span);
-        let tokens = || self.place(place);
+
         match (param.role, param.mode) {
             (Role::Time, _) => local("time", span).into_token_stream(),
             (Role::RealTime, _) => local("real", span).into_token_stream(),
@@ -82,8 +82,8 @@ impl Generator<'_> {
             (Role::Writer, _) => self.on_queue(place, "writer", quote!(), quote!()),
             (Role::Reader, _) => self.as_reader(place, "read", index),
             (Role::View, _) => {
-                let (view, world) = (support(span, &["View", "view"]), tokens());
-                quote_spanned!(span=> #view(&#world))
+                let (view, world) = (support(span, &["View", "view"]), self.borrow(place, false));
+                quote_spanned!(span=> #view(#world))
             }
             (_, Mode::Value) => {
                 let (key, params) = (place.borrow_key(), &self.plan.calls[index].params);
@@ -91,11 +91,11 @@ impl Generator<'_> {
                     other.borrows_mutably() && Place::keys_overlap(&key, &other.place.borrow_key())
                 };
                 if !params.iter().any(is_borrowed) {
-                    return tokens();
+                    return self.place(place);
                 }
                 let position =
                     params.iter().take_while(|other| !std::ptr::eq(*other, param)).count();
-                let (copy, value) = (local(&format!("copy_{position}"), span), tokens());
+                let (copy, value) = (local(&format!("copy_{position}"), span), self.place(place));
                 copies.extend(quote!(let #copy = #value;));
                 copy.into_token_stream()
             }
@@ -103,11 +103,7 @@ impl Generator<'_> {
             (_, Mode::Mut) if place.segments.is_empty() && place.root != Root::Clock => {
                 self.variable(place.root, span)
             }
-            (_, mode) => {
-                let (mutable, tokens) =
-                    ((mode == Mode::Mut).then(|| quote_spanned!(span=> mut)), tokens());
-                quote_spanned!(span=> &#mutable #tokens)
-            }
+            (_, mode) => self.borrow(place, mode == Mode::Mut),
         }
     }
 
@@ -165,9 +161,9 @@ impl Generator<'_> {
         generics: TokenStream,
         rest: TokenStream,
     ) -> TokenStream {
-        let (method, place) = (support(queue.span, &["Queue", method]), self.place(queue));
+        let (method, borrow) = (support(queue.span, &["Queue", method]), self.borrow(queue, true));
         let generics = respan(generics, &|_| queue.span);
-        quote_spanned!(queue.span=> #method #generics (&mut #place #rest))
+        quote_spanned!(queue.span=> #method #generics (#borrow #rest))
     }
 }
 

@@ -52,13 +52,9 @@ impl Generator<'_> {
                 let whole = Place { segments: Vec::new(), ..*place };
                 let place = if is_shared { &whole } else { place };
                 if seen.insert(format!("{} {}", param.borrows_mutably(), place.text())) {
-                    let (mutable, tokens) = (
-                        param.borrows_mutably().then(|| quote_spanned!(span=> mut)),
-                        self.place(place),
-                    );
                     let with = Ident::new("with", std::mem::replace(&mut previous, span));
                     // The closure is never called: an index may be valid only by the time its system runs.
-                    let borrow = quote_spanned!(span=> &#mutable #tokens);
+                    let borrow = self.borrow(place, param.borrows_mutably());
                     let closure = quote!(|| #borrow);
                     chain.extend(quote_spanned!(span=> .#with(#closure).send()));
                 }

@@ -101,9 +101,10 @@ impl Generator<'_> {
     }
 
     fn probe(&self, place: &Place, constructor: &str) -> TokenStream {
-        let (constructor, tokens) = (Ident::new(constructor, place.span), self.place(place));
+        let (constructor, borrow) =
+            (Ident::new(constructor, place.span), self.borrow(place, false));
         let peels = (0..DEPTH).map(|_| Ident::new("peel", place.span));
-        quote_spanned!(place.span=> (&#tokens).#constructor() #(.#peels())* .find_lock().judge())
+        quote_spanned!(place.span=> (#borrow).#constructor() #(.#peels())* .find_lock().judge())
     }
 }
 

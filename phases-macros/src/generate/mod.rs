@@ -2,7 +2,8 @@
 //!
 //! Locals are mixed-site, so that they hide none of the user's names. The exceptions are `state`,
 //! `host` and `target`, which are the user's own key tokens: conditions must see `state`, and an
-//! error on an argument then has no macro in its backtrace.
+//! error on an argument then has no macro in its backtrace. `__event` and `__error` have the user's
+//! hygiene for that second reason.
 
 mod body;
 mod call;

@@ -107,6 +107,13 @@ impl Generator<'_> {
         written
     }
 
+    /// `&place` or `&mut place`.
+    pub(super) fn borrow(&self, place: &Place, mutably: bool) -> TokenStream {
+        let (mutable, tokens) =
+            (mutably.then(|| quote_spanned!(place.span=> mut)), self.place(place));
+        quote_spanned!(place.span=> &#mutable #tokens)
+    }
+
     pub(super) fn place(&self, place: &Place) -> TokenStream {
         if place.segments.is_empty() && place.root != Root::Clock {
             let variable = self.variable(place.root, place.span);
