@@ -75,7 +75,7 @@ pub use phases_core::{SharedQuery, WorldView};
 /// [kinds of parameter](guide::systems#parameters).
 pub use phases_macros::system;
 
-#[cfg(any(doc, doctest))]
+#[cfg(all(doc, not(doctest)))]
 pub mod guide;
 mod macros;
 

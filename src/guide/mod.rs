@@ -7,7 +7,7 @@
 // The pages are the files in `docs/`. A link in one is written `[text][page#heading]`, and the page's end
 // defines that label as a relative path. Markdown uses the first definition of a label, so `links.md`
 // comes before the page and leads the label to a module here. `tests/compiled/guide.rs` writes the
-// Markdown files of this folder.
+// Markdown files of this folder, and `tests/manual.rs` runs the code of the pages.
 
 macro_rules! pages {
     ($($(#[$attribute:meta])* $page:ident,)*) => {$(
@@ -22,11 +22,8 @@ pages! {
     architecture,
     #[doc = include_str!("pictures.md")]
     benchmarks,
-    #[cfg(any(not(doctest), feature = "serde"))]
     #[doc = include_str!("pictures.md")]
     debugging,
-    // `tests/engine-docs` has the doctests of this page and of `web`, which need large dependencies.
-    #[cfg(not(doctest))]
     engines,
     errors,
     events,
@@ -37,16 +34,13 @@ pages! {
     ordering,
     parallel,
     plugins,
-    #[cfg(any(not(doctest), feature = "hecs"))]
     rendering,
     scenes,
     schedules,
     servers,
-    #[cfg(any(not(doctest), feature = "serde"))]
     snapshots,
     systems,
     time,
     tutorial,
-    #[cfg(not(doctest))]
     web,
 }

@@ -1,13 +1,14 @@
 use syn::{Expr, ImplItem, Item, Stmt};
 
-use crate::{cargo, code_block, read, snapshot};
+use crate::programs::expect_success;
+use crate::{DEFAULT, code_block, read, snapshot};
 
 /// The expansion as `cargo expand` prints it.
 fn expand(source: &str) -> syn::File {
-    syn::parse_file(
-        &cargo("rustc", "expansion", source, &["--profile=check", "--", "-Zunpretty=expanded"]).0,
-    )
-    .unwrap()
+    let mut rustc = DEFAULT.command("rustc", "expansion", source);
+    // This lets a stable rustc print an expansion, as `cargo expand` does.
+    rustc.env("RUSTC_BOOTSTRAP", "1").arg("-Zunpretty=expanded");
+    syn::parse_file(&expect_success(&mut rustc).stdout).unwrap()
 }
 
 /// The generated methods of those names, without their attributes.
@@ -52,7 +53,6 @@ fn without_hashes(text: &str) -> String {
         + &parts.map(|part| format!("__phases_{:#<16}{}", "", &part[16..])).collect::<String>()
 }
 
-/// One test, because all of these are the one binary that may use `-Z`.
 #[rustversion::attr(
     not(stable(1.95)),
     ignore = "the snapshots are printed as Rust 1.95 prints them"

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-const PRELUDE: &str = "
+const PRELUDE: &str = "#![allow(dead_code)]
 use phases::{EventReader, EventWriter, Events, schedule, system};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -78,7 +78,7 @@ fn forked_schedules_equal_their_sequential_twins() {
         let entries: String = (0..rng.usize(2..14)).map(|_| entry(&mut rng, &mut next)).collect();
         writeln!(source, "compare!({entries} take::<0>(to = d));").unwrap();
     }
-    let (out, _) = crate::cargo("run", "forks", &(source + "}"), &[]);
+    let out = crate::DEFAULT.run("forks", &(source + "}"));
     let forked: usize = out.lines().map(|count| count.parse::<usize>().unwrap()).sum();
     assert!(out.lines().count() == 50 && forked > 200, "{forked} systems ran beside others");
 }

@@ -1,11 +1,11 @@
 //! On random accesses, whatever `#[fused]` and `parallel for` accept gives the plain loop's result.
 
 use std::collections::BTreeSet;
-use std::process::Command;
 
 use fastrand::Rng;
 
-use crate::{cargo, package};
+use crate::DEFAULT;
+use crate::programs::output_of;
 
 const CASES: usize = 140;
 const PHASES: [&str; 7] =
@@ -145,21 +145,10 @@ fn program(cases: &[String]) -> String {
 
 /// The positions of the cases that the macro refuses. Any other error fails the test.
 fn refused(cases: &[String]) -> BTreeSet<usize> {
-    std::fs::write(package().join("src/bin/fusion_all.rs"), program(cases)).unwrap();
-    let output = Command::new(env!("CARGO"))
-        .args([
-            "check",
-            "--offline",
-            "--target-dir=target",
-            "--bin=fusion_all",
-            "--message-format=short",
-        ])
-        .current_dir(package())
-        .output()
-        .unwrap();
+    let mut rustc = DEFAULT.command("rustc", "fusion_all", &program(cases));
+    let messages = output_of(rustc.args(["--emit=metadata", "--error-format=short"])).unwrap_err();
     let first_line = PRELUDE.lines().count() + 2;
-    let messages = String::from_utf8(output.stderr).unwrap();
-    let errors = messages.lines().filter_map(|line| line.strip_prefix("src/bin/fusion_all.rs:"));
+    let errors = messages.lines().filter_map(|line| line.strip_prefix("fusion_all.rs:"));
     let case = |error: &str| {
         assert!(
             error.contains("cannot be fused") || error.contains("may write only to the element"),
@@ -179,7 +168,7 @@ fn fused_and_parallel_loops_equal_their_plain_twins() {
     for &position in refused.iter().rev() {
         cases.remove(position);
     }
-    let (out, _) = cargo("run", "fusion", &program(&cases), &[]);
+    let out = DEFAULT.run("fusion", &program(&cases));
     let moved = out.lines().filter(|line| line.starts_with("true")).count();
     let forked = out.lines().filter(|line| line.ends_with("true")).count();
     assert_eq!(out.lines().count(), cases.len());

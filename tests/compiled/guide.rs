@@ -47,6 +47,16 @@ fn the_contents_are_the_readmes_and_have_every_page() {
 }
 
 #[test]
+fn the_code_of_every_page_is_tested() {
+    let lists = read("tests/manual.rs") + &read("tests/engine-docs/src/lib.rs");
+    for page in pages() {
+        let is_listed =
+            lists.contains(&format!("    {page},")) || lists.contains(&format!("/{page}.md"));
+        assert!(is_listed, "tests/manual.rs does not list {page}");
+    }
+}
+
+#[test]
 fn each_link_between_pages_leads_to_a_module() {
     let mut links = NOTICE.to_owned();
     for (label, path) in definitions() {

@@ -1,6 +1,12 @@
 //! What rustc and rustdoc say of correct programs. `tests/fixtures/strict` has the denied lints.
 
-use crate::{cargo, package, read};
+use crate::programs::{expect_success, scratch};
+use crate::{DEFAULT, read};
+
+/// The first line of each warning, without the line that counts them.
+fn warnings(messages: &str) -> impl Iterator<Item = &str> {
+    messages.lines().filter(|line| line.starts_with("warning") && !line.ends_with(" emitted"))
+}
 
 #[test]
 fn only_a_system_that_no_schedule_lists_is_dead_code() {
@@ -11,20 +17,20 @@ fn only_a_system_that_no_schedule_lists_is_dead_code() {
         phases::group! { all: [grouped] }
         phases::schedule! { struct Loop { state: (), systems: [listed, all] } }
         fn main() { Loop::new().tick(&mut ()); }";
-    let (_, messages) = cargo("check", "dead_code", source, &[]);
-    let warnings: Vec<&str> = messages.lines().filter(|line| line.starts_with("warning")).collect();
-    assert_eq!(warnings, ["warning: function `forgotten` is never used"]);
+    let messages = DEFAULT.check("dead_code", source).unwrap();
+    assert_eq!(
+        Vec::from_iter(warnings(&messages)),
+        ["warning: function `forgotten` is never used"]
+    );
 }
 
 #[test]
 fn the_table_is_the_documentation_of_the_type_and_stays_text() {
     let source =
         read("tests/expand/composed.rs").replace("state.mode == 0", r#""<b>[x]\n```".is_empty()"#);
-    let (_, messages) = cargo("doc", "documented", &source, &["--no-deps"]);
-    assert_eq!(messages, "");
-    let page =
-        std::fs::read_to_string(package().join("target/doc/documented/struct.GameLoop.html"))
-            .unwrap();
+    let mut rustdoc = DEFAULT.command("rustdoc", "documented", &source);
+    assert_eq!(expect_success(rustdoc.arg("--document-private-items")).stderr, "");
+    let page = std::fs::read_to_string(scratch("doc/documented/struct.GameLoop.html")).unwrap();
     let description =
         &page[page.find("top-doc").unwrap()..page.find("id=\"implementations\"").unwrap()];
     assert!(
@@ -42,15 +48,14 @@ fn a_name_that_hides_a_glob_imported_one_can_be_listed_from_outside_its_module()
         const NAME: &str = \"inner\";
         phases::schedule! { struct Loop { state: (), systems: [update, enemy::update] } }
         fn main() { Loop::new().tick(&mut ()); }";
-    assert_eq!(cargo("run", "hidden_glob", source, &[]), ("outer inner".into(), String::new()));
+    assert_eq!(DEFAULT.run("hidden_glob", source), "outer inner");
 }
 
 /// The text of each warning about something deprecated, after the item's name.
 fn deprecations(name: &str, source: &str) -> Vec<String> {
     let source = format!("#![allow(dead_code)] use phases::*; {source} fn main() {{}}");
-    let (_, messages) = cargo("check", name, &source, &[]);
-    let warnings = messages.lines().filter(|line| line.starts_with("warning"));
-    warnings.map(|line| line.split_once("`: ").expect(&messages).1.to_owned()).collect()
+    let messages = DEFAULT.check(name, &source).unwrap();
+    warnings(&messages).map(|line| line.split_once("`: ").expect(&messages).1.to_owned()).collect()
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{cargo, package, read};
+use crate::programs::{expect_success, scratch};
+use crate::{DEFAULT, read};
 
 const PROBES: &str = r#"
 #[unsafe(no_mangle)]
@@ -70,18 +71,9 @@ fn reached<'a>(callees: &BTreeMap<&'a str, Vec<&'a str>>, root: &str) -> BTreeSe
 }
 
 fn optimized_ir(name: &str, source: &str) -> String {
-    let file = package().join(format!("{name}.ll"));
-    let emit = format!("--emit=llvm-ir={}", file.display());
-    let options = [
-        "--",
-        "-Copt-level=3",
-        "-Cdebuginfo=0",
-        "-Cdebug-assertions=no",
-        "-Ccodegen-units=1",
-        &emit,
-    ];
-    cargo("rustc", name, source, &options);
-    std::fs::read_to_string(file).unwrap()
+    let options = ["-Copt-level=3", "-Ccodegen-units=1", "--emit=llvm-ir"];
+    expect_success(DEFAULT.command("rustc", name, source).args(options));
+    std::fs::read_to_string(scratch(&format!("{name}.ll"))).unwrap()
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod lints;
 mod machine_code;
 mod manual;
 #[path = "../support/programs.rs"]
+#[expect(dead_code, reason = "other tests use the rest")]
 mod programs;
 mod scale;
 #[path = "../support/snapshot.rs"]
@@ -16,7 +17,7 @@ mod tutorial;
 
 use std::path::Path;
 
-use programs::{ROOT, cargo, package};
+use programs::{DEFAULT, ROOT};
 
 fn read(file: &str) -> String {
     std::fs::read_to_string(Path::new(ROOT).join(file)).unwrap().replace("\r\n", "\n")

@@ -3,21 +3,22 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::programs::try_cargo;
-use crate::{ROOT, cargo, code_block, read};
+use crate::{DEFAULT, ROOT, code_block, read};
 
 #[test]
 fn the_plan_page_shows_its_programs_output() {
     let page = read("docs/inspecting.md");
-    let (out, _) = cargo("run", "plan_page", code_block(&page, "rust"), &[]);
+    let out =
+        DEFAULT.run("plan_page", &format!("#![allow(dead_code)]\n{}", code_block(&page, "rust")));
     assert_eq!(out, code_block(&page, "text").to_owned() + code_block(&page, "mermaid"));
 }
 
 /// The first line of each UI case's output, without `error: `.
 fn headlines() -> BTreeSet<String> {
     let mut headlines = BTreeSet::new();
-    for topic in std::fs::read_dir(Path::new(ROOT).join("tests/ui")).unwrap() {
-        for file in std::fs::read_dir(topic.unwrap().path()).unwrap() {
+    let entries = std::fs::read_dir(Path::new(ROOT).join("tests/ui")).unwrap();
+    for topic in entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()) {
+        for file in std::fs::read_dir(topic).unwrap() {
             let path = file.unwrap().path();
             if path.extension().is_some_and(|extension| extension == "stderr") {
                 let output = std::fs::read_to_string(path).unwrap();
@@ -45,6 +46,6 @@ fn each_message_of_the_errors_page_is_the_headline_of_a_case() {
 fn the_rendering_page_shows_its_mistakes_error() {
     let page = read("docs/rendering.md");
     let source = code_block(&page, "rust,compile_fail").to_owned() + "fn main() {}";
-    let messages = try_cargo("check", "rendering_page", &source, &[]).unwrap_err();
+    let messages = DEFAULT.check("rendering_page", &source).unwrap_err();
     assert!(messages.starts_with(code_block(&page, "text").trim_end()), "{messages}");
 }

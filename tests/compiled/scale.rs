@@ -1,6 +1,6 @@
 //! Long lists and deep groups need no `recursion_limit`.
 
-use crate::cargo;
+use crate::DEFAULT;
 
 fn systems(count: usize) -> String {
     let system = |number| {
@@ -24,7 +24,7 @@ fn program(items: &str, list: &str) -> String {
 
 #[test]
 fn ten_thousand_systems_compile_and_run_in_order() {
-    assert_eq!(cargo("run", "long", &program(&systems(10_000), &names(0..10_000)), &[]).0, "10000");
+    assert_eq!(DEFAULT.run("long", &program(&systems(10_000), &names(0..10_000))), "10000");
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn sixteen_levels_of_long_groups_compile_and_run_in_order() {
         )
     };
     let items = systems(510) + &(0..16).map(group).collect::<String>();
-    assert_eq!(cargo("run", "deep", &program(&items, &(names(0..30) + "g0")), &[]).0, "510");
+    assert_eq!(DEFAULT.run("deep", &program(&items, &(names(0..30) + "g0"))), "510");
 }
 
 /// With this many readers, a phase is cut into closures. An error must still end the update.
@@ -62,5 +62,5 @@ fn two_hundred_callbacks_run_in_order_and_stop_at_an_error() {
             print!(\"{{}}\", game.hits.len());
         }}"
     );
-    assert_eq!(cargo("run", "callbacks", &source, &[]).0, "take::<70> 0");
+    assert_eq!(DEFAULT.run("callbacks", &source), "take::<70> 0");
 }

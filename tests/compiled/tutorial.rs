@@ -1,10 +1,10 @@
 //! Builds each stage of the tutorial as the page has it, and plays it.
 
 use std::io::{BufRead, BufReader, Lines, Write};
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStdout, Stdio};
 
-use crate::programs::try_cargo;
-use crate::{cargo, code_block, package, read};
+use crate::programs::expect_success;
+use crate::{DEFAULT, code_block, read};
 
 /// More lines than any stage prints before what a test waits for.
 const MOST_LINES: usize = 5_000;
@@ -26,9 +26,7 @@ struct Player {
 impl Player {
     fn start(stage: u32) -> Self {
         let name = format!("tutorial_{stage}");
-        let (_, warnings) = cargo("build", &name, &program(stage), &[]);
-        assert_eq!(warnings, "");
-        let mut command = Command::new(package().join("target/debug").join(name));
+        let mut command = DEFAULT.program(&name, &program(stage), &[]);
         let mut game = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let lines = BufReader::new(game.stdout.take().unwrap()).lines();
         Self { game, lines }
@@ -64,7 +62,7 @@ fn in_the_first_stage_the_ball_falls_to_the_ground() {
 #[test]
 fn the_first_stages_mistake_gives_the_error_that_is_shown() {
     let mistaken = program(1).replace("fn draw_ball(height: f32", "fn draw_ball(height: &mut f32");
-    let messages = try_cargo("check", "tutorial_mistake", &mistaken, &[]).unwrap_err();
+    let messages = DEFAULT.check("tutorial_mistake", &mistaken).unwrap_err();
     assert!(messages.starts_with(code_block(&section(1), "text").trim_end()), "{messages}");
 }
 
@@ -89,6 +87,6 @@ fn the_third_stage_goes_from_the_menu_to_the_level_and_back() {
 #[test]
 fn the_fourth_stages_tests_pass() {
     let source = program(3) + code_block(&section(4), "rust");
-    let (out, _) = cargo("test", "tutorial_4", &source, &[]);
+    let out = expect_success(&mut DEFAULT.program("tutorial_4", &source, &["--test"])).stdout;
     assert!(out.contains("2 passed; 0 failed"), "{out}");
 }

@@ -18,6 +18,7 @@ mod grow;
 mod interpreter;
 mod layout;
 #[path = "../support/programs.rs"]
+#[expect(dead_code, reason = "other tests use the rest")]
 mod programs;
 mod queue;
 mod scene_checks;
@@ -63,11 +64,13 @@ fn compile_and_run() -> Vec<Case> {
             cases.push(Case { spec: spec.clone(), script, trace: Vec::new() });
         }
     }
-    let file = programs::package().join("scripts.txt");
+    let file = programs::scratch("scripts.txt");
     std::fs::write(&file, input).unwrap();
 
     let program = source::program(&specs);
-    let (output, _) = programs::cargo("run", "random", &program, &["--", file.to_str().unwrap()]);
+    let output =
+        programs::expect_success(programs::WITH_SERDE.program("random", &program, &[]).arg(file))
+            .stdout;
     let traces: Vec<&str> = output.split_terminator("\n\n").collect();
     assert_eq!(traces.len(), cases.len());
     for (case, trace) in cases.iter_mut().zip(traces) {

@@ -56,6 +56,6 @@ impl Format {
 
     /// Its sample of format version 2.
     pub fn sample(self) -> Vec<u8> {
-        std::fs::read(format!("tests/saves/version-2.{self:?}").to_lowercase()).unwrap()
+        std::fs::read(format!("saves/version-2.{self:?}").to_lowercase()).unwrap()
     }
 }

@@ -6,7 +6,6 @@
 mod version;
 
 use std::collections::BTreeMap;
-use std::process::Command;
 
 use self::version::{Kind, Part, Version};
 use crate::programs;
@@ -42,18 +41,8 @@ fn run(pairs: &[(Version, Version)]) -> Vec<Outcome> {
     }
     source += &format!("fn main() {{ {calls} }}");
 
-    let manifest = programs::manifest("edits")
-        .replace("phases.path", "phases.features = ['serde']\nphases.path")
-        + "fastrand = '2'\nserde = { version = '1', features = ['derive'] }\nserde_json = '1'\n";
-    let folder = programs::write_package("edits", &manifest);
-    std::fs::write(folder.join("src/main.rs"), source).unwrap();
-    let output = Command::new(env!("CARGO"))
-        .args(["run", "--quiet", "--offline", "--target-dir=../programs/target"])
-        .current_dir(folder)
-        .output()
-        .unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    serde_json::Deserializer::from_slice(&output.stdout).into_iter().map(Result::unwrap).collect()
+    let output = programs::WITH_SERDE.run("edits", &source);
+    serde_json::Deserializer::from_str(&output).into_iter().map(Result::unwrap).collect()
 }
 
 /// The first run of a phase with a new period comes that long after its last run or its start, or

@@ -1,0 +1,36 @@
+//! The doctests of the manual's pages. `engine-docs` has those of the two that need an engine.
+
+macro_rules! pages {
+    ($($(#[$cfg:meta])* $page:ident,)*) => {$(
+        #[cfg(doctest)]
+        $(#[$cfg])*
+        #[doc = include_str!(concat!("../docs/", stringify!($page), ".md"))]
+        mod $page {}
+    )*};
+}
+
+pages! {
+    architecture,
+    benchmarks,
+    #[cfg(feature = "serde")]
+    debugging,
+    errors,
+    events,
+    glossary,
+    input,
+    inspecting,
+    loops,
+    ordering,
+    parallel,
+    plugins,
+    #[cfg(feature = "hecs")]
+    rendering,
+    scenes,
+    schedules,
+    servers,
+    #[cfg(feature = "serde")]
+    snapshots,
+    systems,
+    time,
+    tutorial,
+}

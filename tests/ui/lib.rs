@@ -1,0 +1,1 @@
+//! Empty. trybuild turns on the features of a package only through its library.
