@@ -1,15 +1,16 @@
 //! The facts that a companion holds. They have no paths, so they mean the same in every crate.
 //!
 //! ```text
-//! (system "package crate" id name (order) (after (a b) before_optional (c)) (field_mut name each_ref name (place)))
+//! (system "package crate 2" id name (order) (after (a b) before_optional (c)) (field_mut name each_ref name (place)))
 //! (fallible …the same…)
-//! (group "package crate" id name ([lint] [lint]) [members as written])
-//! (methods "package crate" id name [(system …) (fallible …)] (names of those that are off))
+//! (group "package crate 2" id name ([lint] [lint]) [members as written])
+//! (methods "package crate 2" id name [(system …) (fallible …)] (names of those that are off))
 //! (broken)  (unknown)  (absent)  (present)  (missing)
 //! ```
 //!
 //! rustc copies all facts so far at each call of a companion, so they have as few tokens as they
-//! can. Both ends are this crate, pinned to one version, so the format can change freely.
+//! can. A plugin may have been built with another version of this crate, so the string ends in the
+//! number of the format. Raise [`FORMAT`] with any change to the facts, or to what they mean.
 
 use proc_macro2::{Delimiter, Group as Brackets, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote};
@@ -44,6 +45,7 @@ words! {
     }
 }
 
+const FORMAT: u32 = 2;
 const OPTIONAL: &str = "optional";
 const TRUSTED: &str = "trusted";
 
@@ -72,6 +74,11 @@ pub(super) struct Methods {
     pub absent: Vec<Name>,
 }
 
+/// The crate being compiled and the format, as one token.
+pub(super) fn origin() -> Literal {
+    Literal::string(&format!("{} {FORMAT}", this_crate()))
+}
+
 /// Several words as one token.
 fn word(parts: &[&str]) -> TokenTree {
     Ident::new(&parts.join("_"), Span::call_site()).into()
@@ -89,7 +96,7 @@ pub fn system_facts(id: &Ident, system: &System) -> TokenStream {
     let kind = if system.is_fallible { Kind::Fallible } else { Kind::System };
     let facts = [
         word(&[kind.word()]),
-        Literal::string(&this_crate()).into(),
+        origin().into(),
         id.clone().into(),
         token(&system.name),
         parenthesized(system.order.iter().map(token)),
@@ -124,7 +131,7 @@ fn param_facts(param: &Param) -> Vec<TokenTree> {
 }
 
 pub fn group_facts(id: &Ident, group: &Group) -> TokenStream {
-    let krate = this_crate();
+    let krate = origin();
     let name = &group.name.ident;
     let list = &group.list;
     let lints = &group.lints.0;
@@ -132,7 +139,7 @@ pub fn group_facts(id: &Ident, group: &Group) -> TokenStream {
 }
 
 pub fn methods_facts(id: &Ident, name: &Name, systems: &[&System], absent: &[Name]) -> TokenStream {
-    let krate = this_crate();
+    let krate = origin();
     let name = &name.ident;
     let facts =
         |system: &&System| system_facts(&format_ident!("{id}_{}", system.name.text), system);
@@ -155,8 +162,8 @@ pub fn flatten(tokens: impl IntoIterator<Item = TokenTree>) -> Vec<TokenStream> 
     facts
 }
 
-/// Reads the facts that answer the entry at `entry`. `local_crate` is the literal that names the
-/// crate being compiled.
+/// Reads the facts that answer the entry at `entry`. `local_crate` is [`origin`] as text.
+/// `None` if the facts are in another format.
 pub(super) fn decode(facts: TokenStream, entry: Span, local_crate: &str) -> Option<Facts> {
     let mut tokens = facts.into_iter();
     let kind = Kind::from_word(&tokens.next()?.to_string())?;
@@ -164,6 +171,9 @@ pub(super) fn decode(facts: TokenStream, entry: Span, local_crate: &str) -> Opti
         return Some(Facts::Only(kind));
     }
     let krate = tokens.next()?.to_string();
+    if krate.rsplit(' ').next() != local_crate.rsplit(' ').next() {
+        return None;
+    }
     let decoder = Decoder { entry, is_local: krate == local_crate };
     let id = ItemId(decoder.name(tokens.next()?)?);
     let name = decoder.name(tokens.next()?)?;

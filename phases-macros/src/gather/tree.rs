@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 
-use proc_macro2::{Ident, Literal, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
-use super::companion::{member_names, this_crate};
-use super::facts::{Facts, Kind, Methods, decode};
+use super::companion::member_names;
+use super::facts::{Facts, Kind, Methods, decode, origin};
 use crate::errors::{Errors, Mistake, Part};
 use crate::ids::NodeId;
 use crate::model::{
@@ -38,7 +38,7 @@ struct Tree<'a> {
 }
 
 pub fn tree(listings: Vec<Listing>, facts: Vec<TokenStream>, errors: &mut Errors) -> Gathered {
-    let local_crate = Literal::string(&this_crate()).to_string();
+    let local_crate = origin().to_string();
     let mut tree = Tree { nodes: Nodes::default(), questions: VecDeque::new(), errors };
     for listing in listings {
         tree.ask(listing, None);
@@ -89,6 +89,7 @@ impl Tree<'_> {
         let listing = &self.nodes[node].listing;
         let wants_method = matches!(listing.kind, ListingKind::Method) && !is_second_try;
         let found = match facts {
+            None => Err(other_format(listing)),
             Some(Facts::Only(Kind::Unknown)) => Ok(Found::Unknown),
             Some(Facts::Only(Kind::Absent)) => Ok(Found::Absent),
             Some(Facts::Methods(methods)) if wants_method => pick_method(listing, methods),
@@ -101,7 +102,7 @@ impl Tree<'_> {
             Some(Facts::Only(Kind::Present)) => Ok(self.in_place(node)),
             Some(Facts::Only(Kind::Missing)) if is_second_try => Err(unmarked_impl(listing)),
             Some(Facts::Only(Kind::Missing)) => Ok(Found::Unmarked),
-            Some(Facts::Only(_)) | None => Ok(Found::Broken),
+            Some(Facts::Only(_)) => Ok(Found::Broken),
         };
         let found = self.errors.check(found).unwrap_or(Found::Unknown);
         match found {
@@ -226,6 +227,12 @@ fn pick_method(listing: &Listing, methods: Methods) -> Result<Found, Mistake> {
         None => format!("add `#[system]` above `fn {wanted}`"),
     };
     Err(Mistake::new(wanted.span(), format!("`{}` is not a system", listing.path), help))
+}
+
+fn other_format(listing: &Listing) -> Mistake {
+    let problem = format!("`{}` was compiled with another version of `phases`", listing.label);
+    let help = "make its crate and this one depend on the same version; `cargo tree --duplicates` shows both";
+    Mistake::new(listing.span(), problem, help)
 }
 
 fn unmarked_impl(listing: &Listing) -> Mistake {
