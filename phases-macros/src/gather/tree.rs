@@ -129,8 +129,7 @@ impl Tree<'_> {
     }
 
     fn check_group(&self, group: NodeId, item: &Item) -> Result<(), Mistake> {
-        let listing = &self.nodes[group].listing;
-        let span = listing.span();
+        let span = self.nodes[group].listing.span();
         let name = &item.name;
         let outer: Vec<NodeId> = self.nodes.groups_around(group).collect();
         if outer.iter().filter_map(|&outer| self.nodes[outer].item()).any(|one| one.id == item.id) {
@@ -140,10 +139,6 @@ impl Tree<'_> {
         if outer.len() >= limits::GROUP_DEPTH {
             let problem = format!("groups nest more than {} deep here", limits::GROUP_DEPTH);
             return Err(Mistake::new(span, problem, "list the inner groups side by side"));
-        }
-        if !listing.turbofish.is_empty() {
-            let problem = format!("the group `{name}` takes no type arguments");
-            return Err(Mistake::new(span, problem, "remove them"));
         }
         Ok(())
     }
@@ -156,6 +151,11 @@ impl Tree<'_> {
         list: TokenStream,
     ) -> Result<Found, Mistake> {
         self.check_group(group, &item)?;
+        let listing = &self.nodes[group].listing;
+        if !listing.turbofish.is_empty() {
+            let problem = format!("the group `{}` takes no type arguments", item.name);
+            return Err(Mistake::new(listing.span(), problem, "remove them"));
+        }
         // A group with a mistake has no list, so there is nothing to report.
         let listings = parse::members(list, &mut Errors::default());
         let mut members = Vec::new();
@@ -181,6 +181,7 @@ impl Tree<'_> {
             let outer = &self.nodes[group].listing;
             let mut listing = Listing::new(ListingKind::Method, name);
             listing.module = path_as_module(outer, &listing);
+            listing.owner_arguments = Listing::as_owner_arguments(&outer.turbofish);
             listing.label = format!("{}::{}", outer.label, listing.label);
             members.push(self.nodes.push(Node { listing, parent: Some(group), found }));
         }

@@ -63,7 +63,11 @@ impl Generator<'_> {
         let call = &self.program.calls[id];
         let param = &call.params[position];
         let span = param.span();
-        let Some(place) = &param.place else { return self.time_argument(call, param) };
+        let reference = (param.passing == Passing::Shared).then(|| quote_spanned!(span=> &));
+        let Some(place) = &param.place else {
+            let time = self.time_argument(call, param);
+            return quote!(#reference #time);
+        };
         match param.role {
             Role::Each => event_local(param).into_token_stream(),
             Role::Writer => self.writer(place),
@@ -71,7 +75,7 @@ impl Generator<'_> {
             Role::View => {
                 let view = support(span, &["View", "view"]);
                 let world = self.borrow(place, false);
-                quote_spanned!(span=> #view(#world))
+                quote_spanned!(span=> #reference #view(#world))
             }
             _ if call.must_copy_first(position) => copy_local(position, param).into_token_stream(),
             _ => self.plain_argument(place, param.passing),
@@ -144,7 +148,8 @@ impl Generator<'_> {
         }
         let module = &call.listing.module;
         let name = &call.listing.name_in_module;
-        let path = quote!(#module #name);
+        let owner_arguments = &call.listing.owner_arguments;
+        let path = quote!(#module #owner_arguments #name);
         let listed = call.listing.path.last();
         let is_hidden =
             [Root::State, Root::Host, Root::Target].iter().any(|root| root.word() == listed.text)

@@ -110,6 +110,8 @@ pub struct Listing {
     pub path: NamePath,
     /// What a generic system is given after its path, such as `::<Enemy>`.
     pub turbofish: TokenStream,
+    /// What the type of a method is given, with a closing `::`, as in `Spawner::<Enemy>::spawn`.
+    pub owner_arguments: TokenStream,
     /// The module that the schedule reaches it through, with a closing `::`. May be empty.
     pub module: TokenStream,
     /// Its name in that module.
@@ -145,6 +147,7 @@ impl Listing {
         Self {
             kind,
             turbofish: TokenStream::new(),
+            owner_arguments: TokenStream::new(),
             module: TokenStream::new(),
             name_in_module: name.ident.clone(),
             label: name.text.clone(),
@@ -157,6 +160,18 @@ impl Listing {
             again: None,
             rebindings: Vec::new(),
         }
+    }
+
+    /// Turns `::<Enemy>` into `<Enemy>::`.
+    pub fn as_owner_arguments(turbofish: &TokenStream) -> TokenStream {
+        let tokens = turbofish.clone().into_iter();
+        tokens.clone().skip("::".len()).chain(tokens.take("::".len())).collect()
+    }
+
+    /// The type arguments of its type and its own.
+    pub fn type_arguments(&self) -> TokenStream {
+        let Self { owner_arguments, turbofish, .. } = self;
+        quote!(#owner_arguments #turbofish)
     }
 
     pub fn span(&self) -> Span {

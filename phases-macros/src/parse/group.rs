@@ -62,10 +62,11 @@ pub fn members(list: TokenStream, errors: &mut Errors) -> Vec<Listing> {
         errors.at(span, "a group cannot hold blocks", help);
     }
     for member in parser.listings.iter() {
-        if !member.turbofish.is_empty() {
+        let type_arguments = member.type_arguments();
+        if !type_arguments.is_empty() {
             let problem = "a group cannot give a system's type arguments";
             let help = "let the fields decide them, or wrap the system in one that names them";
-            errors.at(first_span(&member.turbofish), problem, help);
+            errors.at(first_span(&type_arguments), problem, help);
         }
         for rebinding in &member.rebindings {
             errors.check(place::require_fixed(&rebinding.segments));

@@ -62,7 +62,8 @@ pub(super) fn outline(item: &TokenStream) -> Option<Outline> {
 }
 
 fn raw_items(input: ParseStream<'_>) -> syn::Result<Vec<RawItem>> {
-    let mut items = Vec::new();
+    let (_, inner_attributes) = with_tokens(input, Attribute::parse_inner)?;
+    let mut items = vec![RawItem::Other(inner_attributes)];
     while !input.is_empty() {
         let attempt = input.fork();
         if let Ok(function) = parts(&attempt) {

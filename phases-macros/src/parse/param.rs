@@ -19,7 +19,7 @@ pub(super) fn param(input: &mut PatType) -> syn::Result<Param> {
     let span = declared_name.as_ref().map_or_else(|| input.pat.span(), Name::span);
     let role = role(&marks, &input.ty);
     let passing = types::passing(&input.ty);
-    if role == Role::Field {
+    if marks.role.is_none() {
         refuse_borrowed_queue_end(&input.ty)?;
     }
     check_form(role, passing, &marks, span)?;
@@ -59,10 +59,12 @@ pub(super) fn receiver(input: &mut Receiver, owner: Option<&Name>) -> syn::Resul
 
     let segments = match marks.path {
         Some(path) => path.segments,
-        None if role.binds_by_name() => match place::field_called(&owner.snake_case(), span) {
-            Some(field) => vec![field],
-            None => return no_field_name(span),
-        },
+        None if role.binds_by_name() => {
+            // Not even a raw identifier can be `crate` or `super`, so such a field ends in `_`.
+            let names = [owner.snake_case(), owner.snake_case() + "_"];
+            let field = names.iter().find_map(|name| place::field_called(name, span));
+            vec![field.map_or_else(|| no_field_name(span), Ok)?]
+        }
         None => Vec::new(),
     };
     let name = Name::of("self", span);
@@ -80,6 +82,11 @@ fn role(marks: &Marks, ty: &Type) -> Role {
     if let Some(role) = marks.role {
         return role;
     }
+    // Our values can be taken by `&` too, as most parameters are.
+    let ty = match types::bare(ty) {
+        Type::Reference(reference) if reference.mutability.is_none() => &reference.elem,
+        other => other,
+    };
     match types::role(ty) {
         // `#[from(start)] start: Time` takes a field whose own type is called `Time`.
         Some(role) if role.root().is_none() && marks.path.is_some() => Role::Field,

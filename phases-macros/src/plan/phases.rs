@@ -235,7 +235,7 @@ pub(super) fn report_unknown(name: &Name, known: &[&str], errors: &mut Errors) {
     let help = match from_another_engine(name).map(BuiltIn::word).or_else(typo) {
         Some(meant) => format!("did you mean `{meant}`?"),
         None => format!(
-            "declare it in the schedule, as in `phases: [{name} after Update]`, or use one of {}",
+            "is it to run in each fixed step, or once a frame? For a step, declare `phases: [{name} after Movement]` in the schedule; for a frame, `phases: [{name} after Update]`. Or use one of {}",
             suggest::listed(known)
         ),
     };

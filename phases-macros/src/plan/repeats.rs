@@ -86,7 +86,7 @@ fn identity<'a>(call: &'a Call<'_>, blocks: &'a Blocks) -> Identity<'a> {
     Identity {
         item: &call.item.id,
         phase: call.phase,
-        type_arguments: call.listing.turbofish.to_string(),
+        type_arguments: call.listing.type_arguments().to_string(),
         places: call.params.iter().filter_map(|param| param.place.as_ref()).collect(),
         arms: arms.collect(),
     }

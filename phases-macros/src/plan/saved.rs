@@ -108,7 +108,7 @@ fn system_name(call: &Call<'_>) -> String {
     }
     rebound.sort();
     rebound.dedup();
-    let name = format!("{}{}", call.system.name, text_of(&call.listing.turbofish));
+    let name = format!("{}{}", call.system.name, text_of(&call.listing.type_arguments()));
     if rebound.is_empty() { name } else { format!("{name}({})", rebound.join(", ")) }
 }
 

@@ -100,9 +100,16 @@ fn function(name: &Name, closure: Closure, errors: &mut Errors) -> Option<Functi
         errors.at(span, "this closure has no body", format!("write `{EXAMPLE}`"));
         return None;
     };
-    // With no return type, the body's value is dropped, so that `hits.send(hit)` will do.
-    let body = if output.is_some() { body } else { quote_spanned!(last.span()=> #body;) };
-    let mut block = Group::new(Delimiter::Brace, body);
+    let statements = match last {
+        // After a return type, Rust requires a block.
+        TokenTree::Group(block) if output.is_some() && block.delimiter() == Delimiter::Brace => {
+            block.stream()
+        }
+        _ if output.is_some() => body,
+        // With no return type, the body's value is dropped, so that `hits.send(hit)` will do.
+        _ => quote_spanned!(last.span()=> #body;),
+    };
+    let mut block = Group::new(Delimiter::Brace, statements);
     block.set_span(Span::call_site().located_at(span));
     let ident = &name.ident;
     let item = quote_spanned!(span=> fn #ident(#params) #output #block);

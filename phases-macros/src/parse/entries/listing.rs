@@ -23,24 +23,34 @@ impl ListParser {
     ) -> syn::Result<Option<Entry>> {
         attributes.allow_only(&[Word::Except], errors);
         let leading_colons: Option<Token![::]> = input.parse()?;
-        let path = name_path(input)?;
-        let is_type = |name: &Name| name.text.starts_with(char::is_uppercase);
-        let is_method = path.qualifiers().last().is_some_and(is_type);
-        let kind = if is_method { ListingKind::Method } else { ListingKind::Item };
+        let mut path = name_path(input)?;
+        let mut label = path.to_string();
+        let mut turbofish = type_arguments(input)?;
+        let mut owner_arguments = TokenStream::new();
+        if !turbofish.is_empty() && input.peek(Token![::]) {
+            owner_arguments = Listing::as_owner_arguments(&turbofish);
+            input.parse::<Token![::]>()?;
+            path.0.push(name(input, "a method", "write `Spawner::<Enemy>::spawn`")?);
+            label += &format!("{}::{}", text::of(&turbofish), path.last());
+            turbofish = type_arguments(input)?;
+        }
+        if let Some(bang) = input.parse::<Option<Token![!]>>()? {
+            let help = "`schedule!` cannot expand it; make it a `group!`, or let your macro write the whole schedule";
+            return refuse(bang.span, format!("the macro `{path}!` cannot be an entry"), help);
+        }
+        label += &text::of(&turbofish);
 
-        let mut listing = attributes.apply_to(Listing::new(kind, path.last().clone()));
-        leading_colons.to_tokens(&mut listing.module);
+        // Gathering falls back to a module if the name with a capital has no `#[system] impl`.
+        let may_be_type = |name: &Name| name.text.starts_with(char::is_uppercase);
+        let is_method = path.qualifiers().last().is_some_and(may_be_type);
+        let kind = if is_method { ListingKind::Method } else { ListingKind::Item };
+        let mut module = leading_colons.into_token_stream();
         for qualifier in path.qualifiers() {
-            qualifier.ident.to_tokens(&mut listing.module);
-            Token![::](qualifier.span()).to_tokens(&mut listing.module);
+            qualifier.ident.to_tokens(&mut module);
+            Token![::](qualifier.span()).to_tokens(&mut module);
         }
-        listing.label = path.to_string();
-        listing.path = path;
-        if input.peek(Token![::]) {
-            let arguments = input.call(AngleBracketedGenericArguments::parse_turbofish)?;
-            arguments.to_tokens(&mut listing.turbofish);
-            listing.label += &text::of(&listing.turbofish);
-        }
+        let plain = attributes.apply_to(Listing::new(kind, path.last().clone()));
+        let mut listing = Listing { path, label, turbofish, owner_arguments, module, ..plain };
 
         let mut rebindings = Some(Vec::new());
         if input.peek(token::Paren) {
@@ -54,6 +64,13 @@ impl ListParser {
         let node = self.listings.push(listing);
         Ok(is_right.then_some(Entry::Listing(node)))
     }
+}
+
+/// Reads any `::<…>`.
+fn type_arguments(input: ParseStream<'_>) -> syn::Result<TokenStream> {
+    let arguments =
+        input.peek(Token![::]).then(|| AngleBracketedGenericArguments::parse_turbofish(input));
+    Ok(arguments.transpose()?.into_token_stream())
 }
 
 fn rebindings(tokens: TokenStream, scope: &Scope, errors: &mut Errors) -> Vec<Rebinding> {
