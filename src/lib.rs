@@ -88,7 +88,9 @@ mod readme {}
 pub mod __private {
     pub use phases_core::__private::*;
     pub use phases_macros::{
-        check_group, chunk, expand_schedule, forward, group, in_block, in_place, schedule,
+        a_rebinding_names_a_field_and_cannot_give_a_value, check_group, chunk, expand_schedule,
+        forward, group, in_block, in_place, schedule,
+        to_take_a_part_of_the_matched_value_name_it_in_this_pattern,
     };
 
     pub use crate::__items as items;

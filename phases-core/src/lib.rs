@@ -9,7 +9,6 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
-mod advice;
 mod clock;
 mod error;
 mod events;
@@ -61,18 +60,23 @@ pub use world_view::{SharedQuery, WorldView};
 /// What generated code and the macro crate call. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::__a_fused_loop_must_know_its_fields_apart_so_name_them_without_deref as a_fused_loop_must_know_its_fields_apart_so_name_them_without_deref;
     pub use crate::__if_serde as if_serde;
     pub use crate::__if_system_clock as if_system_clock;
     pub use crate::__this_holds_a_lock_or_atomic_but_must_be_read_only_so_read_less_or_mark_it_trusted as this_holds_a_lock_or_atomic_but_must_be_read_only_so_read_less_or_mark_it_trusted;
     pub use crate::clock::{DEFAULT_RATE, MAX_RATE, OneStep};
     pub use crate::error::{DerefSource, DirectSource, NoSource, Outcome, Source};
-    pub use crate::events::{Declaration, Queue, Readers, Window, clone_event};
+    pub use crate::events::{
+        Declaration, Queue, Readers, Window, clone_event, require_different_queues,
+    };
     pub use crate::finally::finally;
-    pub use crate::item::{Item, PlainItem, copy};
+    pub use crate::item::{Item, Key, PlainItem, ValueKey, copy};
     pub use crate::memory::{Memory, NextScene, Planned};
     pub use crate::name::ReaderName;
     pub use crate::plan::{Row, write_table};
-    pub use crate::read_only::{Any0, PeelUnsized, ProbeFallback, Probed, View, probe};
+    pub use crate::read_only::{
+        Any0, IteratedFallback, PeelUnsized, ProbeFallback, Probed, View, any_probe, probe,
+    };
     #[cfg(feature = "serde")]
     pub use crate::save::{Edge, Flag, Layout};
     pub use crate::scale::Scale;
@@ -81,10 +85,6 @@ pub mod __private {
     pub use crate::timings::{Bank, Stopwatches};
     #[cfg(feature = "serde")]
     pub use serde;
-
-    pub mod advice {
-        pub use crate::advice::*;
-    }
 }
 
 // A procedural macro cannot see this crate's features, so generated code asks these two.

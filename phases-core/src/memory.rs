@@ -69,6 +69,12 @@ impl<const FLAGS: usize, const TIMERS: usize> Memory<FLAGS, TIMERS> {
         fires
     }
 
+    /// Notes that the condition of an `enter` does not hold.
+    #[inline]
+    pub fn forget(&mut self, flag: usize) {
+        self.flags[flag] = false;
+    }
+
     #[inline]
     pub fn would_enter(&self, flag: usize, now: bool) -> bool {
         now && !self.flags[flag]

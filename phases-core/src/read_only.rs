@@ -76,6 +76,10 @@ pub trait Probed {
         Probe(PhantomData)
     }
 
+    fn __iterated(&self) -> Iterated<'_, Self> {
+        Iterated(PhantomData)
+    }
+
     fn __reordered(&self) -> Probe<Self>
     where
         Self: Reorderable,
@@ -100,6 +104,10 @@ pub trait ProbeFallback<T: ?Sized> {
     }
 
     fn find_lock(&self) -> Probe<T> {
+        Probe(PhantomData)
+    }
+
+    fn find_copy(&self) -> Probe<()> {
         Probe(PhantomData)
     }
 
@@ -205,6 +213,82 @@ locks! {
     #[cfg(feature = "std")] [T] std::sync::mpsc::SyncSender<T>,
     #[cfg(feature = "std")] [T] std::sync::mpsc::Receiver<T>,
     #[cfg(feature = "hecs")] [] hecs::World,
+}
+
+/// A collection that rendering loops over.
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct Iterated<'a, C: ?Sized>(PhantomData<&'a C>);
+
+/// An item that only refers to an element. The systems that take it have probes of their own.
+#[doc(hidden)]
+pub trait Lent {}
+
+impl<T: ?Sized> Lent for &T {}
+impl<K, V: Lent> Lent for (K, V) {}
+
+impl<'a, C: ?Sized> Iterated<'a, C>
+where
+    &'a C: IntoIterator<Item: Lent>,
+{
+    pub fn unless_lending(self) -> Probe<()> {
+        Probe(PhantomData)
+    }
+}
+
+/// An iterator that gives values may be taking them out of the collection.
+#[doc(hidden)]
+pub trait IteratedFallback<C: ?Sized> {
+    fn unless_lending(&self) -> Probe<C>
+    where
+        C: ReadOnly,
+    {
+        Probe(PhantomData)
+    }
+}
+
+impl<C: ?Sized> IteratedFallback<C> for Iterated<'_, C> {}
+
+#[diagnostic::on_unimplemented(
+    message = "a system changes this `{T}`, but the loop may give a copy, which would not keep the change",
+    label = "systems of another phase, or after a constraint has split the loop, get the item anew",
+    note = "loop over `&mut` references, or keep these systems together in one phase"
+)]
+#[doc(hidden)]
+pub trait Lasting<T> {}
+
+/// An item that can be cloned. A `&mut`, and a guard that acts as one, cannot.
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct Cloneable<T>(PhantomData<T>);
+
+impl<T: Clone> Probe<T> {
+    pub fn find_copy(self) -> Cloneable<T> {
+        Cloneable(PhantomData)
+    }
+}
+
+/// Nothing meets the bound, which is there for its message.
+impl<T> Cloneable<T>
+where
+    Self: Lasting<T>,
+{
+    pub fn judge(self) {}
+}
+
+/// Borrows fields at once, which fails if one is reached through `Deref`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __a_fused_loop_must_know_its_fields_apart_so_name_them_without_deref {
+    ([$($changed:expr),*] [$($read:expr),*]) => {
+        let _fields = ($(&mut $changed,)* $(&$read,)*);
+    };
+}
+
+/// What a probe gives where its place does not exist. Unlike a panic, it leaves later code reachable.
+#[doc(hidden)]
+pub fn any_probe<T>() -> Probe<T> {
+    Probe(PhantomData)
 }
 
 /// A stand-in for the probed type. A constant may not borrow it if the type has a lock or an

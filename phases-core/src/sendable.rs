@@ -31,7 +31,7 @@ pub fn check_borrows<R>(_: impl FnOnce() -> R) -> Checked<R> {
 
 /// The outcome of a check. If that failed, `R` is an error, and so is whatever passes through.
 #[derive(Debug)]
-pub struct Checked<R>(pub(crate) PhantomData<R>);
+pub struct Checked<R>(PhantomData<R>);
 
 impl<R> Checked<R> {
     #[inline(always)]

@@ -7,69 +7,39 @@
 //! the queue seems to have none. So a stage says what it dropped, with [`Errors::lose`], and a
 //! check that complains of something missing first asks [`Errors::may_have_lost`].
 
-use proc_macro2::{Delimiter, Group, Span, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
-
-use crate::model::Lints;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote};
 
 #[derive(Debug)]
-pub struct Mistake {
-    start: Span,
-    end: Span,
-    pub message: String,
-}
+pub struct Mistake(syn::Error);
 
 impl Mistake {
     /// `problem` is the headline, and `help` says how to fix it.
     pub fn new(span: Span, problem: impl AsRef<str>, help: impl AsRef<str>) -> Self {
-        let message = format!("{}\nhelp: {}", problem.as_ref(), help.as_ref());
-        Self { start: span, end: span, message }
+        Self(syn::Error::new(span, format!("{}\nhelp: {}", problem.as_ref(), help.as_ref())))
     }
 
     /// Extends the mark in the user's code as far as `end`.
     pub fn up_to(self, end: Span) -> Self {
-        Self { end, ..self }
+        let ends = [self.0.span(), end].map(|span| Ident::new("_", span));
+        Self(syn::Error::new_spanned(quote!(#(#ends)*), self.0))
+    }
+
+    #[cfg(test)]
+    pub fn message(&self) -> String {
+        self.0.to_string()
     }
 }
 
 impl From<syn::Error> for Mistake {
     fn from(error: syn::Error) -> Self {
-        Self { start: error.span(), end: error.span(), message: error.to_string() }
+        Self(error)
     }
 }
 
 impl ToTokens for Mistake {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        // rustc marks from the start of the macro's path to the end of its arguments.
-        let message = &self.message;
-        let mut arguments = Group::new(Delimiter::Brace, quote_spanned!(self.end=> #message));
-        arguments.set_span(self.end);
-        tokens.extend(quote_spanned!(self.start=> ::core::compile_error! #arguments));
-    }
-}
-
-/// Something that is probably a mistake, but that released versions accept.
-#[derive(Debug)]
-pub struct Warning {
-    pub mistake: Mistake,
-    /// Those of the entry, so that `#[allow(deprecated)]` there silences it.
-    lints: Lints,
-}
-
-/// On stable Rust, a macro can warn only by using something deprecated.
-impl ToTokens for Warning {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
-        let Self { mistake, lints } = self;
-        let message = &mistake.message;
-        let name = quote_spanned!(mistake.start=> Schedule);
-        tokens.extend(quote! {
-            #lints
-            const _: () = {
-                #[deprecated = #message]
-                struct #name;
-                let _ = #name;
-            };
-        });
+        tokens.extend(self.0.to_compile_error());
     }
 }
 
@@ -89,7 +59,6 @@ pub enum Part {
 #[derive(Debug, Default)]
 pub struct Errors {
     mistakes: Vec<Mistake>,
-    warnings: Vec<Warning>,
     largest_loss: Option<Part>,
 }
 
@@ -101,14 +70,6 @@ impl Errors {
     /// Adds a [`Mistake::new`].
     pub fn at(&mut self, span: Span, problem: impl AsRef<str>, help: impl AsRef<str>) {
         self.add(Mistake::new(span, problem, help));
-    }
-
-    pub fn warn(&mut self, mistake: Mistake, lints: &Lints) {
-        self.warnings.push(Warning { mistake, lints: lints.clone() });
-    }
-
-    pub fn warnings(&self) -> &[Warning] {
-        &self.warnings
     }
 
     /// Records a failure, and returns the value if there was none.
@@ -152,5 +113,5 @@ impl ToTokens for Errors {
 
 /// A mistake that ends the parsing of whatever holds it.
 pub fn refuse<T>(span: Span, problem: impl AsRef<str>, help: impl AsRef<str>) -> syn::Result<T> {
-    Err(syn::Error::new(span, Mistake::new(span, problem, help).message))
+    Err(Mistake::new(span, problem, help).0)
 }

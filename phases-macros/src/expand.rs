@@ -4,12 +4,16 @@ use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::{Visibility, parse_quote};
 
+use crate::effects::Effects;
 use crate::errors::Errors;
 use crate::gather::{self, Gathered, Kind, Progress, Site};
+use crate::generate::Generator;
 use crate::ids::Id;
-use crate::model::{Found, Name, Nodes, Schedule, System};
-use crate::parse::{Impl, Variant};
-use crate::{generate, parse, plan};
+use crate::ir::{Program, Resolved};
+use crate::model::{Found, Impl, Name, Nodes, Schedule, System};
+use crate::parse::Variant;
+use crate::report::Report;
+use crate::{check, generate, lower, parse, passes, report, resolve};
 
 pub fn system(options: TokenStream, item: TokenStream) -> TokenStream {
     match parse::variants(item.clone()) {
@@ -49,7 +53,7 @@ fn system_code(options: &TokenStream, variant: &Variant, errors: &mut Errors) ->
     }
     let system = &function.system;
     if errors.is_empty() {
-        plan::check_declared(system, errors);
+        check::check_declared(system, errors);
     }
     let id = gather::unique_name(&system.name);
     let facts =
@@ -64,7 +68,7 @@ fn methods_code(methods: &Impl, variant: &Variant, errors: &mut Errors) -> Token
     let Some(name) = &methods.name else { return quote!(#cfg #code) };
     let systems: Vec<&System> = methods.systems().map(|function| &function.system).collect();
     if errors.is_empty() {
-        systems.iter().for_each(|system| plan::check_declared(system, errors));
+        systems.iter().for_each(|system| check::check_declared(system, errors));
     }
     let id = gather::unique_name(name);
     let facts = if errors.is_empty() {
@@ -113,13 +117,12 @@ pub fn check_group(input: TokenStream) -> TokenStream {
 pub fn schedule(input: TokenStream) -> TokenStream {
     let krate = input.clone().into_iter().next();
     let chooser = gather::unique_name(&Name::of("schedule", Span::call_site()));
-    // Only an enclosing item can allow a `cfg` that rustc does not know.
+    // rust-analyzer sets `miri`. Its own `cfg` is unknown to rustc, and a crate may forbid those.
     quote! {
-        #[allow(unexpected_cfgs)]
         mod #chooser {
-            #[cfg(any(doc, rust_analyzer))]
+            #[cfg(any(doc, miri))]
             pub(super) use #krate::__private::in_place as begin;
-            #[cfg(not(any(doc, rust_analyzer)))]
+            #[cfg(not(any(doc, miri)))]
             pub(super) use #krate::__private::in_block as begin;
         }
         #chooser::begin! { #input }
@@ -139,8 +142,7 @@ pub fn resume(input: TokenStream) -> TokenStream {
 /// Starts another round, or writes the schedule if all its systems are known.
 fn advance(mut progress: Progress) -> TokenStream {
     let mut errors = Errors::default();
-    let Some((mut schedule, listings)) = parse::schedule(progress.source.clone(), &mut errors)
-    else {
+    let Some((schedule, listings)) = parse::schedule(progress.source.clone(), &mut errors) else {
         return quote!(#errors);
     };
     let mut must_declare = progress.is_before_first_round() && progress.site == Site::InBlock;
@@ -152,10 +154,7 @@ fn advance(mut progress: Progress) -> TokenStream {
             // The errors are here in case the round fails. rustc prints a repeated error once.
             quote!(#errors #round)
         }
-        Gathered::Done(nodes) => {
-            schedule.blocks.apply_cfgs(&nodes);
-            finish(&progress, &schedule, &nodes, &mut errors)
-        }
+        Gathered::Done(nodes) => finish(&progress, &schedule, &nodes, &mut errors),
     };
     let krate = &progress.krate;
     let declaration = must_declare.then(|| generate::declaration(krate, &schedule, &[]));
@@ -167,14 +166,33 @@ fn advance(mut progress: Progress) -> TokenStream {
     generate::under_cfgs(krate, &schedule.attrs, items)
 }
 
+/// The stages between gathering and printing. A part with a mistake is left out, so there is always
+/// a program, and rustc can check the rest.
+fn compile<'a>(
+    schedule: &'a Schedule,
+    nodes: &'a Nodes,
+    errors: &mut Errors,
+) -> (Resolved<'a>, Program, Report) {
+    let mut probes = Vec::new();
+    let mut resolved = resolve::resolve(schedule, nodes, errors);
+    check::check(&Effects::new(&resolved), &mut probes, errors).remove_from(&mut resolved);
+
+    let effects = Effects::new(&resolved);
+    let mut program = lower::lower(&effects);
+    passes::run(&mut program, &effects, &mut probes, errors);
+    let report = report::report(&effects, &program, probes, errors);
+    (resolved, program, report)
+}
+
 fn finish(
     progress: &Progress,
     schedule: &Schedule,
     nodes: &Nodes,
     errors: &mut Errors,
 ) -> TokenStream {
-    let program = plan::plan(schedule, nodes, errors);
-    let mut code = generate::schedule(&progress.krate, progress.site, schedule, &program, errors);
+    let (Resolved { phases, calls, .. }, program, report) = &compile(schedule, nodes, errors);
+    let generator = Generator { krate: &progress.krate, schedule, phases, calls, program, report };
+    let mut code = generate::schedule(&generator, progress.site, errors);
     // A group reports its own members.
     for (id, node) in nodes.with_ids().take_while(|(_, node)| node.parent.is_none()) {
         if matches!(node.found, Found::Unmarked) {

@@ -35,7 +35,7 @@ macro_rules! ids {
 ids! {
     /// An entry that names a system or group: first the schedule's own, then the groups' members.
     NodeId,
-    /// A block with a condition, in the order written.
+    /// An `if`, `enter`, `exit`, `#[scale]`, `match` or `for`, in the order written.
     BlockId,
     /// A `parallel` block.
     ParallelId,
@@ -51,30 +51,6 @@ ids! {
     QueueId,
     /// A reader's cursor in its queue.
     SlotId,
-}
-
-/// Hands out ids from 0.
-#[derive(Debug)]
-pub struct Counter<I> {
-    count: usize,
-    id: PhantomData<I>,
-}
-
-impl<I: Id> Counter<I> {
-    pub fn allocate(&mut self) -> I {
-        self.count += 1;
-        I::from_index(self.count - 1)
-    }
-
-    pub fn count(&self) -> usize {
-        self.count
-    }
-}
-
-impl<I> Default for Counter<I> {
-    fn default() -> Self {
-        Self { count: 0, id: PhantomData }
-    }
 }
 
 /// A `Vec` that is indexed by one kind of id.

@@ -1,17 +1,38 @@
 //! The macros of `phases`. Depend on that crate, which documents them.
 //!
-//! The stages are `parse`, `gather`, `plan` and `generate`; `expand` joins them.
+//! `schedule!` is a small compiler. `expand` calls its stages in this order:
+//!
+//! | Stage | From, to |
+//! |---|---|
+//! | `parse`, `gather` | tokens to the templates of `model` |
+//! | `resolve` | templates to calls and blocks with places, in running order |
+//! | `check` | reports the mistakes in that result |
+//! | `lower` | that result to a tree of statements |
+//! | `passes` | tree to tree |
+//! | `report` | the plan, the probes and the names in a save |
+//! | `generate` | the tree to tokens |
+//!
+//! `ir` has the data that the stages from `resolve` on hand to each other. `effects` answers their
+//! questions about what code touches.
 
+mod bit_set;
+mod check;
+mod effects;
 mod errors;
 mod expand;
 mod gather;
 mod generate;
 mod ids;
+mod ir;
 mod limits;
+mod lower;
 mod model;
 mod parse;
-mod plan;
+mod passes;
+mod report;
+mod resolve;
 mod suggest;
+mod text;
 mod tokens;
 mod words;
 
@@ -74,4 +95,20 @@ pub fn forward(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn stand_in_companions(_: TokenStream) -> TokenStream {
     gather::stand_ins().into()
+}
+
+// The names of the macros below are advice. `generate::advice` explains how they are used.
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn a_rebinding_names_a_field_and_cannot_give_a_value(input: TokenStream) -> TokenStream {
+    generate::claim_field(input.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn to_take_a_part_of_the_matched_value_name_it_in_this_pattern(
+    input: TokenStream,
+) -> TokenStream {
+    generate::claim_field(input.into()).into()
 }

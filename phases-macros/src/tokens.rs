@@ -1,6 +1,7 @@
 //! Small operations on tokens that several stages need.
 
-use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use syn::Expr;
 
 /// The tokens, each with the span that `new_span` gives for it.
 pub fn respan(tokens: TokenStream, new_span: &dyn Fn(&TokenTree) -> Span) -> TokenStream {
@@ -39,25 +40,34 @@ pub fn mentions(tokens: &TokenStream, word: &str) -> bool {
     })
 }
 
-/// Gives each lifetime the name that `name_of` has for it, if any.
-pub fn rename_lifetimes(
-    tokens: TokenStream,
-    name_of: &dyn Fn(&Ident) -> Option<&'static str>,
-) -> TokenStream {
-    let mut replaced: Vec<TokenTree> = Vec::new();
-    for token in tokens {
-        let is_lifetime = replaced.last().is_some_and(|previous| is_punct(previous, '\''));
-        replaced.push(match token {
-            TokenTree::Ident(old) if is_lifetime => {
-                name_of(&old).map_or(old.clone(), |new| Ident::new(new, old.span())).into()
+pub fn first_span(tokens: &TokenStream) -> Span {
+    tokens.clone().into_iter().next().map_or_else(Span::call_site, |token| token.span())
+}
+
+/// Puts parentheses around each `$fragment` of a user's `macro_rules!` that holds an operator.
+///
+/// rustc hands over such a fragment in invisible delimiters, but ignores those when a macro hands
+/// them back. `!$over` would then mean `!won || lost`.
+pub fn keep_precedence(tokens: TokenStream) -> TokenStream {
+    let has_operator = |fragment: TokenStream| {
+        use Expr::{Binary, Cast, Closure, Range, Reference, Unary};
+        let parsed = syn::parse2(fragment);
+        matches!(parsed, Ok(Binary(_) | Cast(_) | Closure(_) | Range(_) | Reference(_) | Unary(_)))
+    };
+    let keep = |token: TokenTree| {
+        let TokenTree::Group(old) = token else { return token };
+        let inner = keep_precedence(old.stream());
+        let (delimiter, span) = match old.delimiter() {
+            // Parentheses that a macro wrote are never reported as needless.
+            Delimiter::None if has_operator(old.stream()) => {
+                (Delimiter::Parenthesis, Span::call_site().located_at(old.span()))
             }
-            TokenTree::Group(old) => {
-                let mut new = Group::new(old.delimiter(), rename_lifetimes(old.stream(), name_of));
-                new.set_span(old.span());
-                new.into()
-            }
-            other => other,
-        });
-    }
-    replaced.into_iter().collect()
+            Delimiter::None => return old.into(),
+            visible => (visible, old.span()),
+        };
+        let mut new = Group::new(delimiter, inner);
+        new.set_span(span);
+        new.into()
+    };
+    tokens.into_iter().map(keep).collect()
 }

@@ -148,7 +148,7 @@ fn fields_and_parameters_may_be_named_like_the_generated_variables() {
         struct Loop {
             state: Game,
             target: (u32, u32),
-            systems: [if state.state > 0 { add }, draw(aim = target.0)],
+            systems: [if state.state > 0 { add }, draw(aim = state.target.0)],
         }
     }
     let mut drawn = (0, 0);

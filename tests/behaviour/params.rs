@@ -167,7 +167,7 @@ fn fields_that_look_like_mistakes_can_be_rebound_to() {
         *count += 1;
     }
     schedule! { struct Outer { state: Pair, systems: [bump(count = 0), bump(count = 1.host)] } }
-    schedule! { struct Inner { state: Parts, systems: [bump(count = host), bump(count = state)] } }
+    schedule! { struct Inner { state: Parts, systems: [bump(count = host), bump(count = state.state)] } }
     let mut pair = Pair(0, Parts { host: 0, state: 0 });
     Outer::new().tick(&mut pair);
     Inner::new().tick(&mut pair.1);

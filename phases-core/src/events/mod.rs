@@ -16,6 +16,6 @@ pub use fixed::FixedEvents;
 #[cfg(feature = "alloc")]
 pub use growable::Events;
 pub use params::{EventReader, EventWriter};
-pub use queue::Queue;
+pub use queue::{Queue, require_different_queues};
 pub use readers::{Declaration, Readers};
 pub use reading::{Window, clone_event};

@@ -147,6 +147,29 @@ pub trait Queue: Sized {
     }
 }
 
+/// Whether two constant indices differ.
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct Indices<const DIFFER: bool>;
+
+#[diagnostic::on_unimplemented(
+    message = "another system reads this queue, by another spelling of its index",
+    label = "the two would count as different queues",
+    note = "write both indices the same way"
+)]
+#[doc(hidden)]
+pub trait DifferentQueues {}
+
+#[diagnostic::do_not_recommend]
+impl DifferentQueues for Indices<true> {}
+
+#[doc(hidden)]
+pub const fn require_different_queues<const DIFFER: bool>()
+where
+    Indices<DIFFER>: DifferentQueues,
+{
+}
+
 #[inline]
 fn claim<'q, Q: Queue, S, const READERS: usize>(
     queue: &'q mut Q,

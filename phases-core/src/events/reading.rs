@@ -37,6 +37,12 @@ pub struct Window {
 
 impl Window {
     pub const EMPTY: Self = Self { slot: 0, len: 0 };
+
+    /// Returns the window, and leaves an empty one.
+    #[inline]
+    pub fn take(&mut self) -> Self {
+        core::mem::replace(self, Self::EMPTY)
+    }
 }
 
 #[doc(hidden)]

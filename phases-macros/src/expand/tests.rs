@@ -6,8 +6,8 @@ use fastrand::Rng;
 use proc_macro2::Group;
 
 use super::*;
+use crate::ir::{If, Local, Statement, Test};
 use crate::model::{ConditionKind, ListingKind};
-use crate::plan::{Program, Skip, Statement, Test};
 
 fn tokens(source: &str) -> TokenStream {
     source.parse().unwrap()
@@ -82,13 +82,17 @@ impl Library {
         &self,
         keys: &str,
         list: &str,
-        look: impl FnOnce(&Program<'_>, Vec<&str>) -> R,
+        look: impl FnOnce(&Resolved<'_>, &Program, Vec<String>) -> R,
     ) -> R {
         let mut errors = Errors::default();
         let source = tokens(&format!("struct Loop {{ state: Game, {keys} systems: [{list}] }}"));
         let (schedule, nodes, _) = self.gather(&source, &mut errors).unwrap();
-        let plan = plan::plan(&schedule, &nodes, &mut errors);
-        look(&plan, errors.mistakes().iter().map(|mistake| &*mistake.message).collect())
+        let (resolved, program, _) = compile(&schedule, &nodes, &mut errors);
+        look(
+            &resolved,
+            &program,
+            errors.mistakes().iter().map(|mistake| mistake.message()).collect(),
+        )
     }
 }
 
@@ -131,7 +135,7 @@ fn without_constraints_the_order_is_a_stable_sort_by_phase() {
             library(phases.len(), |number| (format!("order = {}", PHASES[phases[number]]), ""));
         let mut numbers: Vec<usize> = (0..phases.len()).collect();
         rng.shuffle(&mut numbers);
-        library.plan("", &list(numbers.clone()), |plan, errors| {
+        library.plan("", &list(numbers.clone()), |plan, _, errors| {
             numbers.sort_by_key(|&number| phases[number]);
             let planned: String =
                 plan.calls.iter().map(|call| format!("{},", call.listing.label)).collect();
@@ -144,7 +148,7 @@ fn without_constraints_the_order_is_a_stable_sort_by_phase() {
 fn a_chain_of_ten_thousand_is_planned_with_explicit_order() {
     let library =
         library(10_000, |number| (format!("after = s{}?", number + 1), "score: &mut u32"));
-    library.plan("explicit_order: true,", &list(0..10_000), |plan, errors| {
+    library.plan("explicit_order: true,", &list(0..10_000), |plan, _, errors| {
         assert_eq!(
             (&*plan.calls.iter().next().unwrap().listing.label, plan.calls.len(), errors),
             ("s9999", 10_000, vec![])
@@ -165,8 +169,8 @@ fn each_limit_is_one_error() {
         ("join: join,".into(), "parallel { many }".into(), "at most 256 systems"),
         ("join: join,".into(), "parallel { if state.on { many } }".into(), "at most 256 systems"),
     ] {
-        library.plan(&keys, &list, |_, errors| {
-            assert!(matches!(errors[..], [only] if only.contains(expected)), "{errors:?}")
+        library.plan(&keys, &list, |_, _, errors| {
+            assert!(matches!(&errors[..], [only] if only.contains(expected)), "{errors:?}")
         });
     }
 }
@@ -209,6 +213,7 @@ struct Machine {
     /// Each call that ran (`true`) or skipped its events.
     trace: Vec<(usize, bool)>,
     checked: BTreeMap<usize, bool>,
+    locals: BTreeMap<Local, bool>,
     remembered: BTreeMap<usize, bool>,
 }
 
@@ -224,7 +229,7 @@ impl Machine {
     }
 
     /// The manual's rules, applied call by call.
-    fn by_the_rules(&mut self, plan: &Program<'_>, kinds: &[ConditionKind]) {
+    fn by_the_rules(&mut self, plan: &Resolved<'_>, kinds: &[ConditionKind]) {
         for (number, call) in plan.calls.iter().enumerate() {
             let mut inside = true;
             for arm in &call.arms {
@@ -239,24 +244,28 @@ impl Machine {
                 self.checked.insert(block, value);
                 inside = if arm.is_first() { value } else { inside && !value };
             }
-            self.trace.extend((inside || call.reads_events()).then_some((number, inside)));
+            self.trace.extend(
+                (inside || call.read_queues().next().is_some()).then_some((number, inside)),
+            );
         }
     }
 
     fn by_the_statements(&mut self, steps: &[Statement]) {
         for step in steps {
             match step {
-                Statement::Call(call) | Statement::Skip(Skip { call, .. }) => {
-                    self.trace.push((call.index(), matches!(step, Statement::Call(_))))
-                }
-                Statement::If { test, then, otherwise } => {
+                Statement::Call(invocation) => self.trace.push((invocation.call.index(), true)),
+                Statement::Queue(skip) => self.trace.push((skip.reader.call.index(), false)),
+                Statement::If(If { test, then, otherwise, .. }) => {
                     let arm = if self.test(test) { then } else { otherwise };
                     self.by_the_statements(arm);
                 }
-                Statement::Let { block, test } => {
-                    let value = self.test(test);
-                    assert_eq!(self.checked.insert(block.index(), value), None);
+                Statement::Forget(flag) => _ = self.remembered.insert(flag.index(), false),
+                Statement::Declare(local) => _ = self.locals.insert(local.clone(), false),
+                Statement::Set(local) => {
+                    assert_eq!(self.locals.insert(local.clone(), true), Some(false))
                 }
+                Statement::Phase(run) => self.by_the_statements(&run.body),
+                Statement::BeginFrame(_) | Statement::Steps(_) => {}
                 _ => unreachable!(),
             }
         }
@@ -264,12 +273,10 @@ impl Machine {
 
     fn test(&mut self, test: &Test) -> bool {
         match test {
-            Test::Condition(block) => self.condition(block.index()),
-            Test::Local(block) => self.checked[&block.index()],
-            Test::Not(inner) => !self.test(inner),
-            Test::And(first, second) => self.test(first) && self.test(second),
-            Test::Edge { kind, flag, value, .. } => {
-                let now = self.test(value);
+            Test::Condition(block, _) => self.condition(block.index()),
+            Test::IsSet(local) => self.locals[local],
+            Test::Edge { block, kind, flag, condition, .. } => {
+                let now = condition.is_some() && self.condition(block.index());
                 self.edge(*kind, flag.index(), now)
             }
             _ => unreachable!(),
@@ -291,17 +298,14 @@ fn random_blocks_and_constraints_run_by_the_rules() {
             };
             (options, if rng.bool() { "keys: EventReader<Key>" } else { "" })
         });
-        library.plan("", &list, |plan, errors| {
+        library.plan("", &list, |plan, program, errors| {
             assert_eq!(errors, [""; 0]);
             let (mut model, mut planned) = (Machine::default(), Machine::default());
             for seed in 0..12 {
                 model = Machine { seed, remembered: model.remembered, ..Machine::default() };
                 planned = Machine { seed, remembered: planned.remembered, ..Machine::default() };
                 model.by_the_rules(plan, &kinds);
-                plan.plain
-                    .phases
-                    .iter()
-                    .for_each(|phase| planned.by_the_statements(&phase.statements));
+                planned.by_the_statements(&program.plain.update);
                 assert_eq!(planned.trace, model.trace, "{list}");
             }
         });

@@ -70,7 +70,7 @@ pub(super) enum Facts {
 pub(super) struct Methods {
     pub item: Item,
     pub systems: Vec<(Item, System)>,
-    /// Those whose `#[cfg]` is off.
+    /// The methods whose `#[cfg]` is off.
     pub absent: Vec<Name>,
 }
 
@@ -122,8 +122,8 @@ fn param_facts(param: &Param) -> Vec<TokenTree> {
         words.push(TRUSTED);
     }
     let mut facts = vec![word(&words), token(&param.name)];
-    let segments = param.place.as_ref().map_or(&[][..], |place| &place.segments);
-    let is_its_name = matches!(segments, [only] if only.field() == Some(&param.name));
+    let segments = &param.segments[..];
+    let is_its_name = matches!(segments, [only] if only.as_field() == Some(&param.name));
     if param.role != Role::Field || !is_its_name {
         facts.push(parenthesized(segments.iter().map(|segment| segment.token.clone())));
     }
@@ -278,7 +278,7 @@ impl Decoder {
         let mut words = words.split('_');
         let role = Role::from_word(words.next()?)?;
         Some(Param {
-            place: parse::place_of(&name, role, segments),
+            segments,
             name,
             role,
             passing: Passing::from_word(words.next()?)?,

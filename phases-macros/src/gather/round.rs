@@ -33,7 +33,7 @@ words! {
 pub struct Round<'a> {
     pub krate: &'a TokenTree,
     pub site: Site,
-    /// They cover the round and all that follows from it.
+    /// The lint attributes that cover the round and all that follows from it.
     pub lints: &'a Lints,
     /// What this round's names begin with.
     pub prefix: String,
@@ -180,7 +180,7 @@ pub fn forward(input: TokenStream) -> TokenStream {
 
 /// The error for listing `number` of a round, to which only the fallback answered.
 ///
-/// It is a type error, so that rustc leaves it out when the path is misspelt or private and the
+/// The error is a type error, so that rustc leaves it out when the path is misspelt or private and the
 /// import has failed already.
 pub fn report_unmarked(prefix: &str, number: usize, name: &Name) -> TokenStream {
     if is_taken(name) {

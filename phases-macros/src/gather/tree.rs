@@ -25,7 +25,7 @@ pub enum Gathered {
 #[derive(Clone, Copy)]
 struct Question {
     node: NodeId,
-    /// It looked like a method, but its type turned out to have no companion.
+    /// The listing looked like a method, but its type turned out to have no companion.
     is_second_try: bool,
 }
 
@@ -199,7 +199,7 @@ fn path_as_module(group: &Listing, member: &Listing) -> TokenStream {
 
 /// Makes a group's member go by the `name` that it has in the group's `module`.
 pub fn reach_through_group(member: &mut Listing, module: TokenStream, name: Ident) {
-    // The group's own crate has judged them.
+    // The group's crate has already evaluated these `cfg`s.
     member.cfgs.clear();
     match member.path.qualifiers().last() {
         // `name` is a module that shows the type.

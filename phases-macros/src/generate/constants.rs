@@ -6,8 +6,8 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::{Generator, hidden_at};
+use crate::ir::Phase;
 use crate::model::Constant;
-use crate::plan::Phase;
 use crate::words::words;
 
 words! {
@@ -103,9 +103,9 @@ impl Generator<'_> {
 
     fn unchecked_settings(&self) -> Vec<Setting<'_>> {
         let mut settings = vec![self.setting(Purpose::Rate), self.setting(Purpose::MaxSteps)];
-        for planned in self.code.phases.iter() {
-            settings.push(Setting::of_phase(Purpose::Repeat, &planned.phase));
-            settings.push(Setting::of_phase(Purpose::Every, &planned.phase));
+        for phase in self.phases.iter() {
+            settings.push(Setting::of_phase(Purpose::Repeat, phase));
+            settings.push(Setting::of_phase(Purpose::Every, phase));
         }
         settings.into_iter().flatten().filter(|setting| !setting.constant.is_checked).collect()
     }

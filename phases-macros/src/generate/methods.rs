@@ -1,298 +1,237 @@
-//! The methods that run systems.
+//! The public methods that run systems. There are two sets: the plain one, and with `observe: true`
+//! one whose names end in `_with`.
 
-use phases_core::PhaseKind;
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{quote, quote_spanned};
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
 
-use super::observe::observed_doc;
-use super::{Generator, hidden};
-use crate::model::{Keyed, Role, Root};
-use crate::plan::{Check, PlannedPhase};
-use crate::tokens::is_punct;
+use super::body::Body;
+use super::hidden;
+use super::scenes::SceneMethods;
+use super::signatures::{ALL, RENDERED, UPDATED};
+use crate::ids::PhaseId;
+use crate::ir::Statement;
+use crate::model::Variable;
 
-/// The variables of an update, and of a whole frame.
-pub(super) const UPDATED: &[Root] = &[Root::State, Root::Host];
-const ALL: &[Root] = &[Root::State, Root::Host, Root::Target];
-
-/// `key: &mut Type,`
-pub(super) fn parameter(keyed: &Keyed, reference: TokenStream) -> TokenStream {
-    let Keyed { key, value } = keyed;
-    let has_plus = value.clone().into_iter().any(|token| is_punct(&token, '+'));
-    if has_plus { quote!(#key: #reference (#value),) } else { quote!(#key: #reference #value,) }
+/// Prints one set of methods.
+pub(super) struct Methods<'a> {
+    pub body: Body<'a>,
+    pub vis: &'a syn::Visibility,
 }
 
-impl Generator<'_> {
-    pub(super) fn methods(&self) -> TokenStream {
-        if self.schedule.options.state.is_none() {
-            return TokenStream::new();
-        }
-        let methods = [
-            self.update(),
-            self.render(),
-            self.frame_and_tick(),
-            self.shutdown(),
-            self.scene_methods(),
-            self.closures(),
-            self.failure_constructor(),
-        ];
-        methods.into_iter().collect()
+/// A public method, apart from any observer.
+struct Method {
+    /// Without `_with`.
+    name: String,
+    doc: String,
+    /// The variant of `phases::Method` that an observer is told, unless the method only calls others.
+    kind: Option<TokenStream>,
+    is_inline: bool,
+    receiver: TokenStream,
+    parameters: TokenStream,
+    arguments: TokenStream,
+    returns: TokenStream,
+    body: TokenStream,
+}
+
+impl Methods<'_> {
+    pub fn all(&self) -> TokenStream {
+        let mut methods = vec![self.update()];
+        methods.extend(self.render());
+        methods.extend([self.frame(), self.tick(), self.shutdown()]);
+        let public = methods.into_iter().map(|method| self.print(method));
+        public.chain([SceneMethods { body: self.body }.all()]).collect()
     }
 
-    fn keys(&self, roots: &[Root]) -> Vec<&Keyed> {
-        roots.iter().filter_map(|root| self.schedule.options.key_of(root)).collect()
-    }
-
-    /// A `&mut` parameter for each of `roots` that the schedule has.
-    pub(super) fn parameters(&self, roots: &[Root]) -> TokenStream {
-        let state = self.state().filter(|_| roots.contains(&Root::State));
-        let others = self.keys(roots).into_iter().skip(state.iter().len());
-        state.iter().chain(others).map(|keyed| parameter(keyed, quote!(&mut))).collect()
-    }
-
-    pub(super) fn arguments(&self, roots: &[Root]) -> TokenStream {
-        let keys = self.keys(roots).into_iter().map(|keyed| &keyed.key);
-        quote!(#(#keys,)*)
-    }
-
-    /// The return type of a method that gives `ty` when it succeeds.
-    pub(super) fn returns(&self, ty: Option<TokenStream>) -> TokenStream {
-        let krate = self.krate;
-        let Some(Keyed { value: error, .. }) = &self.schedule.options.error else {
-            return ty.map(|ty| quote!(-> #ty)).unwrap_or_default();
-        };
-        let ty = ty.unwrap_or(quote!(()));
-        quote!(-> ::core::result::Result<#ty, #krate::SystemError<#error>>)
-    }
-
-    pub(super) fn returns_report(&self) -> TokenStream {
-        let krate = self.krate;
-        self.returns(Some(quote!(#krate::FrameReport)))
-    }
-
-    /// The last expression of a method that has succeeded.
-    pub(super) fn success(&self, value: Option<TokenStream>) -> TokenStream {
-        if self.schedule.options.error.is_none() {
-            return value.unwrap_or_default();
-        }
-        let value = value.unwrap_or(quote!(()));
-        quote!(::core::result::Result::Ok(#value))
-    }
-
-    /// What follows a call of another of these methods.
-    pub(super) fn question_mark(&self) -> Option<TokenStream> {
-        self.schedule.options.error.as_ref().map(|_| quote!(?))
-    }
-
-    fn update(&self) -> TokenStream {
-        let krate = self.krate;
-        let vis = &self.schedule.vis;
-        let this = hidden("self");
-        let elapsed = hidden("elapsed");
-        let parameters = self.parameters(UPDATED);
-        let returns = self.returns_report();
-        let body = self.update_body();
-        quote! {
-            /// Runs every phase before the render phases, for a frame that took `elapsed`.
-            #[inline]
-            #vis fn update(&mut #this, #parameters #elapsed: impl #krate::Elapsed) #returns { #body }
-        }
-    }
-
-    pub(super) fn update_body(&self) -> TokenStream {
-        let this = hidden("self");
-        let frame = hidden("frame");
-        let elapsed = hidden("elapsed");
-        let phases = self.code.phases.iter();
-        let is_before_steps = |planned: &&PlannedPhase<'_>| planned.phase.kind != PhaseKind::Step;
-        let own_stopwatches = self.own_stopwatches();
-        let outputs = self.mark_outputs(&self.program.queues.outputs);
-        let startup = self.run_phases(phases.clone(), PhaseKind::Startup);
-        let periods = self.count_periods(PhaseKind::Frame);
-        let scenes = self.scene_check(Check::RequestOrReplacement, PhaseKind::Frame);
-        let before = self.run_phases(phases.clone().take_while(is_before_steps), PhaseKind::Frame);
-        let steps = self.step_loop();
-        let after = self.run_phases(phases.skip_while(is_before_steps), PhaseKind::Frame);
-        let outputs_again = self.mark_outputs(&self.program.queues.marked_late);
-        let success = self.success(Some(quote!(#frame.report)));
-        quote! {
-            #own_stopwatches
-            #outputs
-            #startup
-            let mut #frame = #this.clock.advance(#elapsed);
-            #periods
-            #scenes
-            #before
-            #steps
-            #after
-            #outputs_again
-            #success
-        }
-    }
-
-    fn step_loop(&self) -> TokenStream {
-        let this = hidden("self");
-        let frame = hidden("frame");
-        let time = hidden("time");
-        let phases = self.phases().filter(|planned| planned.phase.kind == PhaseKind::Step);
-
-        let mut accesses = self.program.calls.iter().flat_map(|call| &call.accesses);
-        let changes_clock = accesses.any(|one| one.writes() && one.place.root == Root::Clock);
-        let method = hidden(if changes_clock { "next_step_within_guard" } else { "next_step" });
-        let next_step = quote!(#this.clock.#method(&mut #frame));
-        let needs_time = phases.clone().any(|planned| self.needs(planned, Role::Time));
-        let header = if needs_time || self.is_observed {
-            quote!(let ::core::option::Option::Some(#time) = #next_step)
+    fn print(&self, method: Method) -> TokenStream {
+        let Method {
+            name: plain_name,
+            doc,
+            kind,
+            is_inline,
+            receiver,
+            parameters,
+            arguments,
+            returns,
+            body,
+        } = method;
+        let (signatures, vis) = (self.body.signatures, self.vis);
+        let (name, generics, observer_parameter) = (
+            signatures.method_name(&plain_name),
+            &signatures.generics,
+            signatures.observer_parameter(),
+        );
+        let signature = quote!(#generics (#receiver, #parameters #observer_parameter) #returns);
+        let doc = if signatures.is_observed {
+            format!(" As `{plain_name}`, and shows `observer` each system.")
         } else {
-            quote!(#next_step.is_some())
+            doc
         };
-        let body = self.run_phases(phases.clone(), PhaseKind::Step);
-        let periods = self.count_periods(PhaseKind::Step);
-        let mut code = quote!(while #header { #periods #body });
-
-        let idle: TokenStream = phases.map(|planned| self.statements(&planned.idle)).collect();
-        if !idle.is_empty() {
-            code.extend(quote!(if #frame.report.steps == 0 { #idle }));
-        }
-        code
-    }
-
-    pub(super) fn render(&self) -> TokenStream {
-        const DOC: &str = " Runs the render phases. It changes nothing but the target, so call it as often as you like.";
-        let mut phases: Vec<&PlannedPhase<'_>> = self.code.phases.iter().collect();
-        phases.retain(|planned| planned.phase.kind == PhaseKind::Render);
-        if let [only] = phases[..] {
-            return self.render_method(self.method_name("render"), DOC, self.phase(only));
-        }
-
-        let this = hidden("self");
-        let arguments = self.arguments(&[Root::State, Root::Target]);
-        let question_mark = self.question_mark();
-        let observer = self.observer_argument();
-        let mut calls = TokenStream::new();
-        let mut methods = TokenStream::new();
-        for planned in phases {
-            let suffix = match (planned.phase.built_in, planned.phase.name.snake_case()) {
-                (Some(_), _) => "main".into(),
-                // An own phase called `Main` has been reported.
-                (None, own) if own == "main" => continue,
-                (None, own) => own,
-            };
-            let name = self.method_name(&format!("render_{suffix}"));
-            let doc = format!(" Runs only `{}`.", planned.phase.name);
-            methods.extend(self.render_method(name.clone(), &doc, self.phase(planned)));
-            calls.extend(quote!(#this.#name(#arguments #observer) #question_mark;));
-        }
-        [self.plain_render_method(self.method_name("render"), DOC, calls), methods]
-            .into_iter()
-            .collect()
-    }
-
-    fn render_method(&self, name: Ident, doc: &str, body: TokenStream) -> TokenStream {
-        if !self.is_observed {
-            return self.plain_render_method(name, doc, body);
-        }
-        let success = self.success(None);
-        self.render_with(name, quote!(#body #success))
-    }
-
-    /// It does not tell an observer that it begins.
-    fn plain_render_method(&self, name: Ident, doc: &str, body: TokenStream) -> TokenStream {
-        let vis = &self.schedule.vis;
-        let doc = self.doc(&name, doc);
-        let generics = self.method_generics();
-        let observer = self.observer_parameter();
-        let this = hidden("self");
-        // With a span of the user's, rustc would tell them to put `mut` in the middle of a word.
-        let shared = quote_spanned!(self.krate.span()=> &);
-        let state = self.state().map(|state| parameter(&state, shared));
-        let target = self.parameters(&[Root::Target]);
-        let returns = self.returns(None);
-        let success = self.success(None);
+        let Some(kind) = kind.filter(|_| signatures.is_observed) else {
+            let inline = is_inline.then(|| quote!(#[inline]));
+            return quote!(#[doc = #doc] #inline #vis fn #name #signature { #body });
+        };
+        // The observer is told of the end even if the private method returns early.
+        let (krate, this, observer, outcome) =
+            (signatures.krate, hidden("self"), hidden("observer"), hidden("outcome"));
+        let (inner, state) = (format_ident!("__{name}"), signatures.arguments(&[Variable::State]));
         quote! {
             #[doc = #doc]
-            #[inline]
-            #vis fn #name #generics (&#this, #state #target #observer) #returns { #body #success }
-        }
-    }
-
-    pub(super) fn frame_and_tick(&self) -> TokenStream {
-        let krate = self.krate;
-        let vis = &self.schedule.vis;
-        let this = hidden("self");
-        let elapsed = hidden("elapsed");
-        let report = hidden("report");
-        let frame_parameters = self.parameters(ALL);
-        let tick_parameters = self.parameters(UPDATED);
-        let update_arguments = self.arguments(UPDATED);
-        let render_arguments = self.arguments(&[Root::State, Root::Target]);
-        let returns = self.returns_report();
-        let question_mark = self.question_mark();
-        let success = self.success(Some(quote!(#report)));
-        let [frame, tick, update, render] =
-            ["frame", "tick", "update", "render"].map(|name| self.method_name(name));
-        let frame_doc = self.doc(&frame, " Runs `update` and then `render`.");
-        let tick_doc = self.doc(&tick, " Runs an update of exactly one step, whatever the pause, the scale and the leftover time.");
-        let generics = self.method_generics();
-        let observer_parameter = self.observer_parameter();
-        let observer = self.observer_argument();
-        quote! {
-            #[doc = #frame_doc]
-            #[inline]
-            #vis fn #frame #generics (&mut #this, #frame_parameters #elapsed: impl #krate::Elapsed, #observer_parameter) #returns {
-                let #report = #this.#update(#update_arguments #elapsed, #observer) #question_mark;
-                #this.#render(#render_arguments #observer) #question_mark;
-                #success
+            #vis fn #name #signature {
+                #observer.begin(#krate::Method::#kind, &#this.clock, #state);
+                let #outcome = #this.#inner(#arguments #observer);
+                #observer.end(#krate::Method::#kind, &#this.clock, #state);
+                #outcome
             }
-            #[doc = #tick_doc]
-            #[inline]
-            #vis fn #tick #generics (&mut #this, #tick_parameters #observer_parameter) #returns {
-                #this.#update(#update_arguments #krate::__private::OneStep, #observer)
-            }
+            fn #inner #signature { #body }
         }
     }
 
-    fn doc(&self, name: &Ident, plain: &str) -> String {
-        if self.is_observed { observed_doc(name) } else { plain.into() }
-    }
-
-    fn shutdown(&self) -> TokenStream {
-        let vis = &self.schedule.vis;
-        let this = hidden("self");
-        let parameters = self.parameters(UPDATED);
-        let returns = self.returns(None);
-        let body = self.shutdown_body();
-        quote! {
-            /// Runs `Shutdown`, the first time that it is called.
-            #vis fn shutdown(&mut #this, #parameters) #returns { #body }
+    /// A method that takes `variables` by `&mut`, and gives a `FrameReport`.
+    fn updating(&self, name: &str, doc: &str, variables: &[Variable], body: TokenStream) -> Method {
+        let (signatures, this) = (self.body.signatures, hidden("self"));
+        Method {
+            name: name.into(),
+            doc: doc.into(),
+            kind: None,
+            is_inline: true,
+            receiver: quote!(&mut #this),
+            parameters: signatures.parameters(variables),
+            arguments: signatures.arguments(variables),
+            returns: signatures.returns_report(),
+            body,
         }
     }
 
-    pub(super) fn shutdown_body(&self) -> TokenStream {
-        let own_stopwatches = self.own_stopwatches();
-        let phases = self.run_phases(self.phases(), PhaseKind::Shutdown);
-        let success = self.success(None);
-        quote!(#own_stopwatches #phases #success)
+    fn with_elapsed(&self, mut method: Method) -> Method {
+        let (krate, elapsed) = (self.body.signatures.krate, hidden("elapsed"));
+        method.parameters.extend(quote!(#elapsed: impl #krate::Elapsed,));
+        method.arguments.extend(quote!(#elapsed,));
+        method
     }
 
-    fn own_stopwatches(&self) -> Option<TokenStream> {
-        let this = hidden("self");
-        self.schedule.options.timings.map(|_| quote!(#this.stopwatches.make_own();))
+    /// A clone of a schedule shares its stopwatches until it runs.
+    fn mutating_body(&self, statements: &[Statement], result: Option<TokenStream>) -> TokenStream {
+        let (signatures, this) = (self.body.signatures, hidden("self"));
+        let own_stopwatches =
+            signatures.options.timings.map(|_| quote!(#this.stopwatches.make_own();));
+        let (statements, success) = (self.body.statements(statements), signatures.success(result));
+        quote!(#own_stopwatches #statements #success)
     }
 
-    fn failure_constructor(&self) -> TokenStream {
-        let Some(Keyed { value: error, .. }) = &self.schedule.options.error else {
-            return TokenStream::new();
+    fn update(&self) -> Method {
+        let doc = " Runs every phase before the render phases, for a frame that took `elapsed`.";
+        let frame = hidden("frame");
+        let body = self.mutating_body(&self.body.code.update, Some(quote!(#frame.report)));
+        self.with_elapsed(Method {
+            kind: Some(quote!(Update)),
+            ..self.updating("update", doc, UPDATED, body)
+        })
+    }
+
+    fn frame(&self) -> Method {
+        let signatures = self.body.signatures;
+        let (this, elapsed, report) = (hidden("self"), hidden("elapsed"), hidden("report"));
+        let (update, render) =
+            (signatures.method_name("update"), self.call_render(&signatures.method_name("render")));
+        let (arguments, observer) = (signatures.arguments(UPDATED), signatures.observer_argument());
+        let (question_mark, success) =
+            (signatures.question_mark(), signatures.success(Some(quote!(#report))));
+        let body = quote! {
+            let #report = #this.#update(#arguments #elapsed, #observer) #question_mark;
+            #render
+            #success
         };
-        let krate = self.krate;
-        let text = quote!(&'static ::core::primitive::str);
-        quote_spanned! {Span::mixed_site()=>
-            #[cold]
-            fn __failed(system: #text, phase: #text, error: #error) -> #krate::SystemError<#error> {
-                use #krate::__private::{DerefSource as _, DirectSource as _, NoSource as _};
-                #krate::SystemError::new(system, phase, error, |error| {
-                    (&&&#krate::__private::Source(error)).cause()
-                })
-            }
+        self.with_elapsed(self.updating("frame", " Runs `update` and then `render`.", ALL, body))
+    }
+
+    fn tick(&self) -> Method {
+        let signatures = self.body.signatures;
+        let doc = " Runs an update of exactly one step, whatever the pause, the scale and the leftover time.";
+        let (krate, this, update) =
+            (signatures.krate, hidden("self"), signatures.method_name("update"));
+        let (arguments, observer) = (signatures.arguments(UPDATED), signatures.observer_argument());
+        self.updating(
+            "tick",
+            doc,
+            UPDATED,
+            quote!(#this.#update(#arguments #krate::__private::OneStep, #observer)),
+        )
+    }
+
+    fn shutdown(&self) -> Method {
+        let body = self.mutating_body(&self.body.code.shutdown, None);
+        Method {
+            kind: Some(quote!(Shutdown)),
+            is_inline: false,
+            returns: self.body.signatures.returns(None),
+            ..self.updating(
+                "shutdown",
+                " Runs `Shutdown`, the first time that it is called.",
+                UPDATED,
+                body,
+            )
+        }
+    }
+
+    /// `render`, and if there are several render phases, a method for each.
+    fn render(&self) -> Vec<Method> {
+        let doc = " Runs the render phases. It changes nothing but the target, so call it as often as you like.";
+        let of_phase = |name: String, doc: String, statements: &[Statement]| Method {
+            kind: Some(quote!(Render)),
+            ..self.rendering(name, doc, self.body.statements(statements))
+        };
+        if let [(_, only)] = &self.body.code.render[..] {
+            return vec![of_phase("render".into(), doc.into(), only)];
+        }
+        let mut methods = Vec::new();
+        for (phase, statements) in &self.body.code.render {
+            let doc = format!(" Runs only `{}`.", self.body.phases[*phase].name);
+            methods.extend(
+                self.render_method_name(*phase).map(|name| of_phase(name, doc, statements)),
+            );
+        }
+        let calls = methods
+            .iter()
+            .map(|method| self.call_render(&self.body.signatures.method_name(&method.name)));
+        let all = self.rendering("render".into(), doc.into(), calls.collect());
+        [all].into_iter().chain(methods).collect()
+    }
+
+    /// `None` for an own phase called `Main`, which has been reported.
+    fn render_method_name(&self, phase: PhaseId) -> Option<String> {
+        let phase = &self.body.phases[phase];
+        match (phase.built_in, phase.name.snake_case()) {
+            (Some(_), _) => Some("render_main".into()),
+            (None, own) => (own != "main").then(|| format!("render_{own}")),
+        }
+    }
+
+    fn call_render(&self, name: &Ident) -> TokenStream {
+        let (signatures, this) = (self.body.signatures, hidden("self"));
+        let (arguments, observer, question_mark) = (
+            signatures.arguments(RENDERED),
+            signatures.observer_argument(),
+            signatures.question_mark(),
+        );
+        quote!(#this.#name(#arguments #observer) #question_mark;)
+    }
+
+    fn rendering(&self, name: String, doc: String, statements: TokenStream) -> Method {
+        let (signatures, this) = (self.body.signatures, hidden("self"));
+        // With a span of the user's, rustc would tell them to put `mut` in the middle of a word.
+        let state = signatures.state_parameter(quote_spanned!(signatures.krate.span()=> &));
+        let (target, success) =
+            (signatures.parameters(&[Variable::Target]), signatures.success(None));
+        Method {
+            name,
+            doc,
+            kind: None,
+            is_inline: true,
+            receiver: quote!(&#this),
+            parameters: quote!(#state #target),
+            arguments: signatures.arguments(RENDERED),
+            returns: signatures.returns(None),
+            body: quote!(#statements #success),
         }
     }
 }

@@ -1,67 +1,61 @@
-//! Prints the program that `plan` made. It decides nothing about what runs.
+//! From the tree to tokens. This stage decides nothing about what runs.
 //!
 //! Locals are mixed-site, so that they hide none of the user's names. The exceptions are `state`,
 //! `host` and `target`, which are the user's own key tokens: conditions must see `state`, and an
 //! error on an argument then has no macro in its backtrace. `__event` and `__error` have the user's
 //! hygiene for that second reason.
 
-mod call;
+mod advice;
+mod body;
 mod constants;
-mod fork;
 mod group;
-mod loops;
 mod methods;
-mod observe;
-mod patterns;
-mod phase;
 mod places;
 mod plan;
 mod probes;
-mod queues;
 mod saves;
-mod scale;
 mod scenes;
-mod statements;
+mod signatures;
+mod state_type;
 mod structure;
 mod system;
 mod traits;
 
+pub use advice::claim_field;
 pub use group::{MEMBER_PREFIX, group};
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 pub use structure::declaration;
 pub use system::{function, methods};
 
+use self::body::Body;
+use self::methods::Methods;
+use self::places::Places;
+use self::signatures::Signatures;
 use crate::errors::{Errors, Mistake};
 use crate::gather::Site;
-use crate::model::{Lints, Schedule};
-use crate::plan::{Code, PlannedPhase, Program};
+use crate::ir::{Calls, Code, Phases, Program};
+use crate::model::{Keyed, Lints, Schedule};
+use crate::report::Report;
 
-/// All that the parts of a schedule's code are made from.
-#[derive(Clone, Copy)]
-struct Generator<'a> {
+/// All that a schedule's items are printed from. The blocks are not among them: the tree has all that
+/// the code needs of those.
+pub struct Generator<'a> {
     /// The user's path to `phases`.
-    krate: &'a TokenTree,
-    schedule: &'a Schedule,
-    program: &'a Program<'a>,
-    /// The one of the program's two that is being printed.
-    code: &'a Code<'a>,
-    is_observed: bool,
+    pub krate: &'a TokenTree,
+    pub schedule: &'a Schedule,
+    pub phases: &'a Phases<'a>,
+    pub calls: &'a Calls<'a>,
+    pub program: &'a Program,
+    pub report: &'a Report,
 }
 
 /// Everything but an [`InBlock`](Site::InBlock) schedule's struct, which is already there.
 ///
 /// The table comes after the methods. To complete a condition, rust-analyzer expands the macro again
 /// with a longer word at the cursor, and needs all that comes before that word to stay the same.
-pub fn schedule(
-    krate: &TokenTree,
-    site: Site,
-    schedule: &Schedule,
-    program: &Program<'_>,
-    errors: &Errors,
-) -> TokenStream {
-    let generator =
-        Generator { krate, schedule, program, code: &program.plain, is_observed: false };
+pub fn schedule(generator: &Generator<'_>, site: Site, errors: &Errors) -> TokenStream {
+    let Generator { krate, schedule, calls, .. } = generator;
     let table = generator.table();
     let lints = &schedule.lints;
     match site {
@@ -71,7 +65,7 @@ pub fn schedule(
             quote!(#errors #lints const _: () = { #items }; #declaration)
         }
         // With nothing to call there may have been no round, and so no block yet.
-        Site::InBlock if program.calls.is_empty() => {
+        Site::InBlock if calls.is_empty() => {
             let items = generator.items(&table, errors);
             quote!(#errors #lints const _: () = { #items };)
         }
@@ -88,7 +82,6 @@ impl Generator<'_> {
         let name = &self.schedule.name.ident;
         let (parameters, arguments, bounds) = self.schedule.generics.split_for_impl();
         let methods = self.methods();
-        let observed_methods = self.observed_methods();
         let accessors = self.accessors(errors);
         let constants = self.constants();
         let plan = self.plan_constant();
@@ -96,21 +89,13 @@ impl Generator<'_> {
         let readers = self.reader_statics();
         let constant_checks = self.constant_checks();
         let probes = self.probes();
-        let has_items = self.schedule.blocks.all_names().any(|binding| !binding.is_reference);
-        let plain_items = has_items.then(|| {
-            quote!(
-                #[allow(unused_imports)]
-                use __phases::PlainItem as _;
-            )
-        });
-        let warnings = errors.warnings();
         quote! {
             use #krate::__private as __phases;
-            #plain_items
-            #[allow(unused_variables, for_loops_over_fallibles, clippy::all, clippy::pedantic)]
+            #[allow(unused_imports)]
+            use __phases::{PlainItem as _, ValueKey as _};
+            #[allow(unused_variables, unused_mut, unused_assignments, unused_parens, irrefutable_let_patterns, for_loops_over_fallibles, clippy::all, clippy::pedantic)]
             impl #parameters #name #arguments #bounds {
                 #methods
-                #observed_methods
                 #accessors
                 #constants
             }
@@ -122,13 +107,69 @@ impl Generator<'_> {
             #readers
             #constant_checks
             #probes
-            #(#warnings)*
         }
     }
 
-    /// The phases that have systems, in running order.
-    fn phases(&self) -> impl Iterator<Item = &PlannedPhase<'_>> + Clone {
-        self.code.phases.iter().filter(|planned| !planned.calls.is_empty())
+    fn places(&self) -> Places<'_> {
+        Places { options: &self.schedule.options, marks_advice: false }
+    }
+
+    /// All the methods that run systems, and the functions that they call.
+    fn methods(&self) -> TokenStream {
+        if self.schedule.options.state.is_none() {
+            return TokenStream::new();
+        }
+        let plain = self.method_set(&self.program.plain, false);
+        let closures = system::own_closures(self.calls);
+        let failed = self.failure_constructor();
+        let observed = self.program.observed.as_ref().map(|code| self.method_set(code, true));
+        quote!(#plain #closures #failed #observed)
+    }
+
+    fn method_set(&self, code: &Code, is_observed: bool) -> TokenStream {
+        let body = Body {
+            signatures: &Signatures::new(self.krate, &self.schedule.options, is_observed),
+            places: self.places(),
+            calls: self.calls,
+            phases: self.phases,
+            listed_phases: &self.report.phases,
+            timers: &self.program.timers,
+            code,
+        };
+        Methods { body, vis: &self.schedule.vis }.all()
+    }
+
+    fn failure_constructor(&self) -> Option<TokenStream> {
+        let Keyed { value: error, .. } = self.schedule.options.error.as_ref()?;
+        let krate = self.krate;
+        let text = quote!(&'static ::core::primitive::str);
+        Some(quote_spanned! {Span::mixed_site()=>
+            #[cold]
+            fn __failed(system: #text, phase: #text, error: #error) -> #krate::SystemError<#error> {
+                use #krate::__private::{DerefSource as _, DirectSource as _, NoSource as _};
+                #krate::SystemError::new(system, phase, error, |error| {
+                    (&&&#krate::__private::Source(error)).cause()
+                })
+            }
+        })
+    }
+
+    /// What each queue is told about its readers.
+    fn reader_statics(&self) -> TokenStream {
+        let mut code = TokenStream::new();
+        for (queue, names) in self.report.saved_names.readers.with_ids() {
+            let name = body::readers_static(queue, Span::call_site());
+            let names = names.iter().copied().map(Literal::u128_unsuffixed);
+            code.extend(quote! {
+                static #name: __phases::Readers = __phases::Readers::new(&__SCHEDULE, &[#(#names),*]);
+            });
+        }
+        if !code.is_empty() {
+            code.extend(quote!(
+                static __SCHEDULE: __phases::Declaration = __phases::Declaration::NEW;
+            ));
+        }
+        code
     }
 }
 

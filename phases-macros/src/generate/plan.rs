@@ -7,8 +7,9 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::{Generator, constants};
+use crate::ir::Phase;
 use crate::model::Constant;
-use crate::plan::{Description, Phase};
+use crate::report::Description;
 
 impl Generator<'_> {
     pub(super) fn plan_constant(&self) -> TokenStream {
@@ -16,8 +17,8 @@ impl Generator<'_> {
         let vis = &self.schedule.vis;
         let name = &self.schedule.name.text;
         let rate = self.rate();
-        let phases = self.phases().map(|planned| self.phase_info(&planned.phase));
-        let rows = self.program.descriptions.iter().map(|one| one.row().to_string());
+        let phases = self.report.phases.iter().map(|&phase| self.phase_info(&self.phases[phase]));
+        let rows = self.report.descriptions.iter().map(|one| one.row().to_string());
         quote! {
             /// The schedule as data. Print it to see a table.
             #vis const PLAN: #krate::Plan = #krate::Plan::new(#name, #rate, &[#(#phases),*], &[#(#rows),*]);
@@ -37,7 +38,7 @@ impl Generator<'_> {
 
     /// Lines of documentation. The table is a block of text, so nothing in it is read as Markdown.
     pub(super) fn table(&self) -> Vec<String> {
-        let rows: Vec<Row<'_>> = self.program.descriptions.iter().map(Description::row).collect();
+        let rows: Vec<Row<'_>> = self.report.descriptions.iter().map(Description::row).collect();
         let mut table = String::from("```text\n");
         let runs = |out: &mut dyn fmt::Write, phase: &str| self.write_runs(out, phase);
         if write_table(&mut table, rows.len(), &|index| rows[index], &runs).is_err() {
@@ -52,8 +53,7 @@ impl Generator<'_> {
         fn text(constant: Option<&Constant>) -> Option<&dyn Display> {
             Some(&constant?.text)
         }
-        let mut phases = self.phases().map(|planned| &planned.phase);
-        let phase = phases.find(|phase| phase.name.text == name).ok_or(fmt::Error)?;
+        let phase = self.phases.iter().find(|phase| phase.name.text == name).ok_or(fmt::Error)?;
         let rate = text(self.schedule.options.rate.as_ref()).unwrap_or(&DEFAULT_RATE);
         let period = phase.every.map(|period| match (&*period.length.text, period.is_in_steps) {
             ("1", true) => "step".into(),

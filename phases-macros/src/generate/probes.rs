@@ -1,75 +1,143 @@
-//! The checks that what is shared cannot be changed through a `&`. They stand apart from the
-//! methods and are never called. `phases-core` explains how a probe works.
+//! The probes, which stand apart from the methods and are never called. `phases-core` explains how
+//! they work.
 
-use proc_macro2::{Ident, TokenStream};
-use quote::{quote, quote_spanned};
+use std::rc::Rc;
 
-use super::methods::parameter;
-use super::{Generator, support};
-use crate::model::{Expression, Keyed};
-use crate::plan::{Probe, ProbeKind};
-use crate::tokens::{mentions, rename_lifetimes};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+
+use super::places::Places;
+use super::signatures::{ALL, Signatures, parameter};
+use super::{Generator, state_type, support};
+use crate::ir::{Hop, Loan, Part, Place, Probe, ProbeKind};
+use crate::model::Keyed;
+use crate::report::RoutedProbe;
+use crate::tokens::mentions;
 
 /// How many pointers and collections a lock is looked for behind.
 const DEPTH: usize = 3;
 
-/// rustc's text for an inline lock cannot be changed, but it prints this macro's name below.
+// rustc's own text for these failures cannot be changed, but it prints the macro's name below.
 const INLINE_CHECK: &str =
     "this_holds_a_lock_or_atomic_but_must_be_read_only_so_read_less_or_mark_it_trusted";
+const FIELDS_CHECK: &str = "a_fused_loop_must_know_its_fields_apart_so_name_them_without_deref";
 
 impl Generator<'_> {
     pub(super) fn probes(&self) -> TokenStream {
-        if self.program.probes.is_empty() {
+        if self.report.probes.is_empty() {
             return TokenStream::new();
         }
-        let checks = self.program.probes.iter().map(|probe| self.check(probe));
+        let checks = self.report.probes.iter().map(|probe| self.probe(probe));
         quote! {
-            #[allow(deprecated, unused_variables, for_loops_over_fallibles, clippy::all, clippy::pedantic)]
+            #[allow(deprecated, unused, irrefutable_let_patterns, for_loops_over_fallibles, clippy::all, clippy::pedantic)]
             const _: () = {
-                use __phases::{PeelUnsized as _, ProbeFallback as _, Probed as _};
+                use __phases::{IteratedFallback as _, PeelUnsized as _, ProbeFallback as _, Probed as _};
                 #(#checks)*
             };
         }
     }
 
-    fn check(&self, probe: &Probe) -> TokenStream {
-        let origin = probe.place.origins().pop();
-        let Some(keyed) = origin.and_then(|origin| self.schedule.options.key_of(&origin.root))
-        else {
-            return TokenStream::new();
+    fn probe(&self, RoutedProbe { probe, route, constant_from }: &RoutedProbe) -> TokenStream {
+        let Probe { place, kind } = probe;
+        let (places, span) = (self.places(), place.span);
+        let borrow = places.borrow(place, false);
+        let start = match kind {
+            ProbeKind::Rendered => quote_spanned!(span=> (#borrow).__read_only()),
+            ProbeKind::Reordered => quote_spanned!(span=> (#borrow).__reordered()),
+            ProbeKind::Shared | ProbeKind::SharedLock => {
+                quote_spanned!(span=> (#borrow).__shared())
+            }
+            ProbeKind::Iterated => quote_spanned!(span=> (#borrow).__iterated().unless_lending()),
+            ProbeKind::Lasting => {
+                let name = places.variable(&place.root, span);
+                return self.in_function(
+                    route,
+                    quote_spanned!(span=> (&#name).__shared().find_copy().judge();),
+                );
+            }
+            ProbeKind::SeparateFields(fields) => {
+                return self.in_function(route, separate_fields(fields, places));
+            }
+            ProbeKind::DifferentIndices(_) if self.has_type_parameters() => {
+                return TokenStream::new();
+            }
+            ProbeKind::DifferentIndices(pairs) => return different_indices(pairs, place),
         };
-        let span = probe.place.span;
-        let arms = Vec::from_iter(probe.arms());
-        let chain = self.chain(probe);
-        let is_open = mentions(&keyed.value, "impl") || mentions(&keyed.value, "dyn");
-        let values: Vec<&Expression> =
-            arms.iter().filter_map(|arm| self.schedule.blocks[arm.block].matched_value()).collect();
-        if self.has_type_parameters() || is_open || !values.is_empty() {
-            // A constant cannot be generic, and cannot name a type that borrows from an expression's
-            // value. So locks inside the user's own types go unseen here.
-            let (generics, _, bounds) = self.schedule.generics.split_for_impl();
-            let needs_mut = values.iter().any(|value| value.seems_to_borrow_mutably());
-            let variable =
-                parameter(keyed, if values.is_empty() { quote!(&) } else { quote!(&mut) });
-            let body = self.within(&arms, needs_mut, quote!(#chain;), &TokenStream::new());
-            return quote!({ fn _read_only #generics (#variable) #bounds { #body } });
+        let peels = std::iter::repeat_n(Ident::new("peel", span), DEPTH);
+        let mut chain = quote_spanned!(span=> #start #(.#peels())* .find_lock().judge());
+        if *kind == ProbeKind::Iterated {
+            // A channel of references would pass for a collection that lends its elements.
+            chain = quote_spanned!(span=> { (#borrow).__shared().find_lock().judge(); #chain });
         }
-        let value = rename_lifetimes(keyed.value.clone(), &|_| Some("static"));
-        let variable = parameter(&Keyed { key: keyed.key.clone(), value }, quote!(&));
+
+        // A constant cannot be generic, so locks inside the user's own types then go unseen.
+        let is_concrete = |keyed: &&Keyed| {
+            !self.has_type_parameters()
+                && !mentions(&keyed.value, "impl")
+                && !mentions(&keyed.value, "dyn")
+        };
+        let keyed = constant_from.and_then(|variable| self.schedule.options.key_of(variable));
+        let Some(Keyed { key, value }) = keyed.filter(is_concrete) else {
+            return self.in_function(route, quote!(#chain;));
+        };
+        let variable = parameter(key, quote!(&), &state_type::with_static_lifetimes(value));
         let check = support(span, &[INLINE_CHECK]);
-        let body = self.within(&arms, false, chain, &quote!(::core::unreachable!()));
+        let body = places.value_along(route, chain, &quote!(__phases::any_probe()));
         quote_spanned!(span=> #check! { |#variable| #body })
     }
 
-    fn chain(&self, probe: &Probe) -> TokenStream {
-        let span = probe.place.span;
-        let constructor = match probe.kind {
-            ProbeKind::Rendered => Ident::new("__read_only", span),
-            ProbeKind::Reordered => Ident::new("__reordered", span),
-            ProbeKind::Shared | ProbeKind::SharedLock => Ident::new("__shared", span),
+    /// A function that has all the schedule's variables, and runs `body` at the end of `route`.
+    fn in_function(&self, route: &[Hop], body: TokenStream) -> TokenStream {
+        let (generics, _, bounds) = self.schedule.generics.split_for_impl();
+        let parameters = Signatures::new(self.krate, &self.schedule.options, false).parameters(ALL);
+        // A header may need any of the names before it by `&mut`.
+        let last_mutable =
+            route.iter().rposition(|hop| hop.subject.is_borrowed_mutably(&hop.loan)).unwrap_or(0);
+        let lent = |(position, hop): (usize, &Hop)| {
+            let is_lent = position < last_mutable
+                && route[last_mutable].subject.places().any(|place| place.is_through(hop.arm));
+            Hop {
+                loan: if is_lent { Loan::of_all(&hop.names) } else { hop.loan.clone() },
+                ..hop.clone()
+            }
         };
-        let borrow = self.borrow(&probe.place, false);
-        let peels = std::iter::repeat_n(Ident::new("peel", span), DEPTH);
-        quote_spanned!(span=> (#borrow).#constructor() #(.#peels())* .find_lock().judge())
+        let route: Vec<Hop> = route.iter().enumerate().map(lent).collect();
+        let body = self.places().along(&route, body);
+        quote!({ fn _probe #generics (#parameters) #bounds { #body } })
     }
+}
+
+/// Borrows all the fields at once.
+fn separate_fields(fields: &[(Rc<Place>, bool)], places: Places<'_>) -> TokenStream {
+    let span = fields.first().map_or_else(Span::call_site, |(field, _)| field.span);
+    let of_kind = |wanted: bool| fields.iter().filter(move |(_, is_changed)| *is_changed == wanted);
+    let changed = of_kind(true).map(|(field, _)| places.place(field, true));
+    let read = of_kind(false).map(|(field, _)| places.place(field, false));
+    let check = support(span, &[FIELDS_CHECK]);
+    quote_spanned!(span=> #check!([#(#changed),*] [#(#read),*]);)
+}
+
+/// Asserts that one of the pairs differs. An index that calls something is taken to differ.
+fn different_indices(pairs: &[[Part; 2]], queue: &Place) -> TokenStream {
+    // The index, and whether it can stand as a pattern.
+    let constant = |part: &Part| match part {
+        Part::Element(index) => Some((Literal::usize_unsuffixed(*index).into_token_stream(), true)),
+        Part::Computed(index) if !index.behaviour.calls_unknown_code => {
+            Some((index.tokens.clone(), index.behaviour.is_pattern))
+        }
+        _ => None,
+    };
+    let differs = |[first, second]: &[Part; 2]| {
+        Some(match (constant(first)?, constant(second)?) {
+            ((value, _), (pattern, true)) | ((pattern, true), (value, _)) => {
+                quote!(!::core::matches!(#value, #pattern))
+            }
+            ((first, _), (second, _)) => quote!((#first) != (#second)),
+        })
+    };
+    let Some(tests) = pairs.iter().map(differs).collect::<Option<Vec<TokenStream>>>() else {
+        return TokenStream::new();
+    };
+    let check = support(queue.span, &["require_different_queues"]);
+    quote_spanned!(queue.span=> #check::<{ #(#tests)||* }>();)
 }

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Generator;
-use crate::plan::{EdgeName, FlagName};
+use crate::report::{EdgeName, FlagName};
 
 impl Generator<'_> {
     pub(super) fn serde_traits(&self) -> TokenStream {
@@ -24,7 +24,7 @@ impl Generator<'_> {
             quote!(<Self as ::core::default::Default>::default().stopwatches),
         );
         let max_steps = self.max_steps();
-        let flags = self.program.saved_names.flags.iter().map(flag);
+        let flags = self.report.saved_names.flags.iter().map(flag);
         quote! {
             #krate::__private::if_serde! {
                 impl #parameters #ty {

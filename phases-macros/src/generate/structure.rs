@@ -99,7 +99,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn stopwatch_count(&self) -> Literal {
-        number(self.program.calls.len() + self.phases().count())
+        number(self.calls.len() + self.report.phases.len())
     }
 
     pub(super) fn new_stopwatches(&self) -> TokenStream {

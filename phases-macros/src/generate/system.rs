@@ -1,10 +1,11 @@
 //! A system's function or `impl`, which stays an ordinary one.
 
 use proc_macro2::{Delimiter, Group, Ident, TokenStream};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, format_ident, quote};
 
-use crate::model::{Function, Param, Passing, Role};
-use crate::parse::{Impl, ImplItem};
+use crate::ids::Id;
+use crate::ir::{Call, Calls};
+use crate::model::{Function, Impl, ImplItem, ListingKind, Param, Passing, Role};
 
 /// The most parameters that Clippy accepts without a word.
 const FEW_PARAMS: usize = 7;
@@ -42,6 +43,26 @@ pub(super) fn closure(function: &Function, vis: &dyn ToTokens, name: &Ident) -> 
     let params = &signature.inputs;
     let output = &signature.output;
     quote!(#[inline] #vis fn #name(#params) #output #body)
+}
+
+/// The functions that the schedule's own closures become.
+pub(super) fn own_closures(calls: &Calls<'_>) -> TokenStream {
+    let mut code = TokenStream::new();
+    for call in calls.iter() {
+        if let Some((name, function)) = own_closure(call) {
+            call.lints.to_tokens(&mut code);
+            code.extend(closure(function, &TokenStream::new(), &name));
+        }
+    }
+    code
+}
+
+/// A closure of the schedule's own list, and the name of its function. A group has its own.
+pub(super) fn own_closure<'a>(call: &Call<'a>) -> Option<(Ident, &'a Function)> {
+    let ListingKind::Closure(function) = &call.listing.kind else { return None };
+    let name = &function.system.name;
+    let unique = format_ident!("__{}_{}", name.text, call.node.index(), span = name.span());
+    (call.node == call.entry).then_some((unique, &**function))
 }
 
 fn must_be_owned(param: &Param) -> bool {

@@ -30,8 +30,8 @@ impl Generator<'_> {
         let parameters = self.impl_parameters();
         let name = &self.schedule.name.ident;
         let (_, arguments, bounds) = self.schedule.generics.split_for_impl();
-        let flags = number(self.program.memory.flags.len());
-        let timers = number(self.program.memory.timers.count());
+        let flags = number(self.program.flags.len());
+        let timers = number(self.program.timers.len());
         let stopwatches = if self.schedule.options.timings.is_some() {
             let count = self.stopwatch_count();
             quote!(#krate::__private::Stopwatches<#count>)
@@ -59,8 +59,7 @@ impl Generator<'_> {
             Some(_) => quote!(let mut __new = Self::new(); __new.reset_timings(); __new),
             None => quote!(Self::new()),
         };
-        let memory = &self.program.memory;
-        let has_memory = memory.flags.len() + memory.timers.count() > 0;
+        let has_memory = self.program.flags.len() + self.program.timers.len() > 0;
         let memory_field = has_memory.then(|| quote!(.field("memory", &self.memory)));
         quote! {
             impl #parameters ::core::default::Default for #ty {

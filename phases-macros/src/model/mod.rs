@@ -1,25 +1,21 @@
-//! What the user declared. It keeps their tokens, so that every error has a true span.
+//! What the user declared, as templates. A template keeps the user's tokens, so that every error has
+//! a true span. The names in it mean nothing until `resolve` has placed it in a schedule.
 
-mod block;
-mod expression;
+mod entry;
 mod name;
 mod node;
-mod pattern;
-mod place;
 mod schedule;
+mod segment;
 mod system;
 
-pub use block::{
-    Arm, Block, Blocks, Condition, ConditionKind, Form, Loop, Match, MatchArm, Moment, Subject,
-    Transition,
-};
-pub use expression::Expression;
+pub use entry::{ArmTemplate, BlockTemplate, ConditionKind, Entry, Header, Moment};
 pub use name::{Name, NamePath};
 pub use node::{Found, Item, ItemId, Node, Nodes, Package};
-pub use pattern::{Binding, Pattern, PatternPath};
-pub use place::{Place, Root, Segment, SegmentKind};
 pub use schedule::{
-    Constant, Entry, Group, Keyed, Lints, Listing, ListingKind, Options, OwnPhase, Period,
-    Rebinding, Schedule,
+    Constant, Group, Keyed, Lints, Listing, ListingKind, Options, OwnPhase, Period, Rebinding,
+    Schedule,
 };
-pub use system::{Constraint, Function, Hazard, Param, Passing, Role, Side, System};
+pub use segment::{Segment, SegmentKind, Variable, path_text};
+pub use system::{
+    Constraint, Function, Hazard, Impl, ImplItem, Param, Passing, Role, Side, System,
+};

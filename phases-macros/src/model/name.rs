@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 
 use proc_macro2::{Ident, Span};
+use syn::ext::IdentExt;
 
 /// An identifier. Two are equal wherever they were written, and with or without `r#`.
 #[derive(Clone, Debug)]
@@ -15,11 +16,7 @@ pub struct Name {
 
 impl Name {
     pub fn new(ident: Ident) -> Self {
-        let mut text = ident.to_string();
-        if text.starts_with("r#") {
-            text.drain(..2);
-        }
-        Self { text, ident }
+        Self { text: ident.unraw().to_string(), ident }
     }
 
     /// A name that the macro makes up. `text` must be an identifier.

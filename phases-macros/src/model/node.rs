@@ -25,11 +25,11 @@ pub enum Found {
         item: Item,
         members: Vec<NodeId>,
     },
-    /// Its `#[cfg]` is off.
+    /// An entry whose `#[cfg]` is off.
     Absent,
-    /// It is a marker whose `#[cfg]` is on.
+    /// A marker whose `#[cfg]` is on.
     Present,
-    /// It has no companion.
+    /// An item that has no companion.
     Unmarked,
     /// A function with a mistake that has been reported.
     Broken,

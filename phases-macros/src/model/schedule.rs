@@ -6,8 +6,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Attribute, Generics, Visibility};
 
-use super::{Blocks, Constraint, Function, Name, NamePath, Place, Root, Segment, Side, Transition};
-use crate::ids::{BlockId, IdVec, NodeId, ParallelId};
+use super::{Constraint, Entry, Function, Name, NamePath, Segment, Side, Variable};
 
 pub struct Schedule {
     pub attrs: Vec<Attribute>,
@@ -17,9 +16,6 @@ pub struct Schedule {
     pub generics: Generics,
     pub options: Options,
     pub entries: Vec<Entry>,
-    pub blocks: Blocks,
-    /// The keyword of each `parallel` block.
-    pub parallels: IdVec<ParallelId, Span>,
 }
 
 #[derive(Default)]
@@ -33,7 +29,7 @@ pub struct Options {
     pub max_steps: Option<Constant>,
     pub explicit_order: bool,
     pub observe: bool,
-    pub outputs: Vec<Place>,
+    pub outputs: Vec<Vec<Segment>>,
     pub phases: Vec<OwnPhase>,
     /// The words of `profile:`.
     pub timings: Option<Span>,
@@ -42,13 +38,19 @@ pub struct Options {
 
 impl Options {
     /// The key that gives the type of a variable which the caller passes in.
-    pub fn key_of(&self, root: &Root) -> Option<&Keyed> {
-        match root {
-            Root::State => self.state.as_ref(),
-            Root::Host => self.host.as_ref(),
-            Root::Target => self.target.as_ref(),
-            Root::Clock | Root::Memory | Root::Binding(_) => None,
+    pub fn key_of(&self, variable: Variable) -> Option<&Keyed> {
+        match variable {
+            Variable::State => self.state.as_ref(),
+            Variable::Host => self.host.as_ref(),
+            Variable::Target => self.target.as_ref(),
+            Variable::Clock | Variable::Memory => None,
         }
+    }
+
+    /// The variable that `name` means at the start of a place.
+    pub fn variable_named(&self, name: &Name) -> Option<Variable> {
+        let variable = Variable::from_word(&name.text)?;
+        (variable == Variable::State || self.key_of(variable).is_some()).then_some(variable)
     }
 }
 
@@ -64,7 +66,7 @@ pub struct Constant {
     pub tokens: TokenStream,
     pub text: String,
     pub span: Span,
-    /// It is a literal, and so was checked while parsing.
+    /// The constant is a literal, and so was checked while parsing.
     pub is_checked: bool,
 }
 
@@ -85,24 +87,6 @@ pub struct Period {
     pub is_in_steps: bool,
 }
 
-#[derive(Debug)]
-pub enum Entry {
-    Listing(NodeId),
-    /// The entries of each arm of a block.
-    Block {
-        block: BlockId,
-        arms: Vec<Vec<Entry>>,
-    },
-    Parallel {
-        parallel: ParallelId,
-        body: Vec<Entry>,
-    },
-    Transition {
-        transition: Transition,
-        body: Vec<Entry>,
-    },
-}
-
 /// A system or group in a list.
 #[derive(Clone, Debug)]
 pub struct Listing {
@@ -114,7 +98,7 @@ pub struct Listing {
     pub owner_arguments: TokenStream,
     /// The module that the schedule reaches it through, with a closing `::`. May be empty.
     pub module: TokenStream,
-    /// Its name in that module.
+    /// The listed item's name in that module.
     pub name_in_module: Ident,
     /// As the plan shows it.
     pub label: String,
@@ -137,7 +121,7 @@ pub enum ListingKind {
     Method,
     /// A system that is written in place. Its path is its name.
     Closure(Rc<Function>),
-    /// It names nothing, and is listed only to learn whether its `#[cfg]`s are on.
+    /// A marker names nothing, and is listed only to learn whether its `#[cfg]`s are on.
     Marker,
 }
 

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use proc_macro2::{Span, TokenTree};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use syn::{Attribute, Signature, Visibility};
 
-use super::{Name, NamePath, Place, Root};
+use super::{Name, NamePath, Segment, Variable};
 use crate::words::words;
 
 /// A system with its code. The body is never parsed, so that half-typed code passes through.
@@ -24,13 +24,37 @@ impl fmt::Debug for Function {
     }
 }
 
+/// An `impl` under `#[system]`.
+pub struct Impl {
+    /// All that comes before the braces.
+    pub header: TokenStream,
+    pub braces: Span,
+    /// The last name of the type. `None` if the header has a mistake.
+    pub name: Option<Name>,
+    pub items: Vec<ImplItem>,
+}
+
+pub enum ImplItem {
+    System(Box<Function>),
+    Other(TokenStream),
+}
+
+impl Impl {
+    pub fn systems(&self) -> impl Iterator<Item = &Function> {
+        self.items.iter().filter_map(|item| match item {
+            ImplItem::System(function) => Some(&**function),
+            ImplItem::Other(_) => None,
+        })
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct System {
     pub name: Name,
     pub order: Option<Name>,
     pub constraints: Vec<Constraint>,
     pub params: Vec<Param>,
-    /// It returns a `Result`.
+    /// The system returns a `Result`.
     pub is_fallible: bool,
 }
 
@@ -56,8 +80,8 @@ pub struct Param {
     pub name: Name,
     pub role: Role,
     pub passing: Passing,
-    /// `None` for the roles that have no root.
-    pub place: Option<Place>,
+    /// The path from its role's variable, before any rebinding.
+    pub segments: Vec<Segment>,
     pub hazard: Option<Hazard>,
     pub is_trusted: bool,
 }
@@ -66,19 +90,14 @@ impl Param {
     /// Stands in for the name of a parameter that is written as a pattern.
     pub const UNNAMED: &str = "__pattern";
 
-    /// Its name without the underscore that marks it as unused.
+    /// The name without the underscore that marks it as unused.
     pub fn plain_name(&self) -> &str {
         self.name.text.strip_prefix('_').unwrap_or(&self.name.text)
     }
 
-    /// Where an error in its argument is to point.
+    /// Where an error in the argument is to point.
     pub fn span(&self) -> Span {
-        self.place.as_ref().map_or(self.name.span(), |place| place.span)
-    }
-
-    /// The queue that it takes events from.
-    pub fn read_queue(&self) -> Option<&Place> {
-        if matches!(self.role, Role::Reader | Role::Each) { self.place.as_ref() } else { None }
+        self.segments.first().map_or(self.name.span(), |first| first.token.span())
     }
 }
 
@@ -101,16 +120,21 @@ words! {
 }
 
 impl Role {
-    pub fn root(self) -> Option<Root> {
+    /// The variable in which such a parameter's place lies. Times have no place.
+    pub fn variable(self) -> Option<Variable> {
         match self {
             Self::Field | Self::State | Self::Each | Self::View | Self::Writer | Self::Reader => {
-                Some(Root::State)
+                Some(Variable::State)
             }
-            Self::Host => Some(Root::Host),
-            Self::Target => Some(Root::Target),
-            Self::Clock => Some(Root::Clock),
+            Self::Host => Some(Variable::Host),
+            Self::Target => Some(Variable::Target),
+            Self::Clock => Some(Variable::Clock),
             Self::Time | Self::RealTime | Self::Alpha => None,
         }
+    }
+
+    pub fn reads_events(self) -> bool {
+        matches!(self, Self::Reader | Self::Each)
     }
 
     /// Whether the parameter's name is that of a field, unless `#[from]` gives another.

@@ -6,11 +6,11 @@ use syn::spanned::Spanned;
 use syn::{Attribute, Meta, MetaList};
 
 use super::lints::{self, Level};
-use super::{constraint, list, name_path, phase_name, text};
+use super::{constraint, list, name_path, phase_name};
 use crate::errors::{Errors, Part, refuse};
 use crate::model::{Constraint, Lints, Listing, Name, NamePath, Side};
-use crate::suggest;
 use crate::words::words;
+use crate::{suggest, text};
 
 words! {
     pub(super) enum Word {
@@ -37,16 +37,16 @@ pub(super) struct Inherited {
     pub again: Option<Span>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Attributes {
-    /// Those of the blocks around the entry, and its own.
+    /// The attributes of the blocks around the entry, and its own.
     pub inherited: Inherited,
     /// The argument of `#[next]`.
     pub next: Option<TokenStream>,
     /// The argument of `#[scale]`.
     pub scale: Option<TokenStream>,
     except: Vec<NamePath>,
-    /// Its own.
+    /// The attributes that stand on the entry itself.
     given: Vec<(Word, Span)>,
 }
 
@@ -76,7 +76,7 @@ impl Attributes {
         for &(word, span) in self.given.iter().filter(|(word, _)| !allowed.contains(word)) {
             let help = match word {
                 Word::Except => "put it on a group",
-                // It is for the factor.
+                // `#[trusted]` then applies to the factor.
                 Word::Trusted if self.has(Word::Scale) => continue,
                 Word::Trusted => "put it on the system's parameter, or on an `if`",
                 Word::Next => "put it on a `match`",

@@ -12,10 +12,11 @@ use syn::{Attribute, FnArg};
 
 use super::methods::{RawItem, outline};
 use super::system::{Parts, is_ours, parts};
-use super::{first_span, text};
 use crate::errors::Mistake;
 use crate::limits;
 use crate::model::Name;
+use crate::text;
+use crate::tokens::first_span;
 use crate::tokens::{is_punct, mentions};
 
 /// The item as it is in some builds.

@@ -5,9 +5,10 @@ use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, Token};
 
 use super::entries::ListParser;
-use super::{brackets, first_span, lints, name, place};
+use super::{brackets, lints, name, place};
 use crate::errors::{Errors, refuse};
-use crate::model::{Group, Listing, Name};
+use crate::model::{ConditionKind, Entry, Group, Header, Listing, Name};
+use crate::tokens::first_span;
 
 const EXAMPLE: &str = "pub all: [a, b]";
 
@@ -51,15 +52,16 @@ fn list(input: ParseStream<'_>, group: &Name) -> syn::Result<TokenStream> {
 
 pub fn members(list: TokenStream, errors: &mut Errors) -> Vec<Listing> {
     let mut parser = ListParser::default();
-    parser.read(list, errors);
-    let first_block = parser.blocks.iter().next();
-    let first_parallel = parser.parallels.iter().copied().next();
-    if let Some(scale) = first_block.filter(|block| block.is_scale()) {
-        let help = "a group does not know the game's state; put it on the group, in `schedule!`";
-        errors.at(scale.span, "a member of a group cannot have `#[scale]`", help);
-    } else if let Some(span) = first_block.map(|block| block.span).or(first_parallel) {
-        let help = "a group does not know the game's state; put the block around the group, in `schedule!`";
-        errors.at(span, "a group cannot hold blocks", help);
+    let entries = parser.read(list, errors);
+    if let Some(block) = entries.iter().find_map(Entry::as_block) {
+        if matches!(block.header, Header::Condition { kind: ConditionKind::Scale, .. }) {
+            let help =
+                "a group does not know the game's state; put it on the group, in `schedule!`";
+            errors.at(block.span, "a member of a group cannot have `#[scale]`", help);
+        } else {
+            let help = "a group does not know the game's state; put the block around the group, in `schedule!`";
+            errors.at(block.span, "a group cannot hold blocks", help);
+        }
     }
     for member in parser.listings.iter() {
         let type_arguments = member.type_arguments();

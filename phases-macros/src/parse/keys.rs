@@ -5,11 +5,11 @@ use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use syn::parse::ParseStream;
 use syn::{Expr, LitBool, Token, Type, token};
 
-use super::expression::Scope;
 use super::phases::{check_count, constant, own_phase};
 use super::{brackets, list, name, place, tokens_of};
 use crate::errors::{Errors, Part, refuse};
-use crate::model::{Constant, Keyed, Options, OwnPhase, Place, Root};
+use crate::model::{Constant, Keyed, Options, OwnPhase};
+use crate::tokens::keep_precedence;
 use crate::words::words;
 use crate::{limits, suggest};
 
@@ -52,7 +52,7 @@ pub(super) fn read_value(
         Key::Host => options.host = keyed(borrowed_type(key, input)?),
         Key::Target => options.target = keyed(borrowed_type(key, input)?),
         Key::Error => options.error = keyed(tokens_of::<Type>(input)?),
-        Key::Join => options.join = keyed(tokens_of::<Expr>(input)?),
+        Key::Join => options.join = keyed(keep_precedence(tokens_of::<Expr>(input)?)),
         Key::Rate => {
             let help = "it is the number of steps a second, such as 60";
             options.rate = count(key, MAX_RATE, help, input, errors)?;
@@ -65,7 +65,7 @@ pub(super) fn read_value(
         Key::Observe => options.observe = boolean(key, input)?,
         Key::Outputs => {
             let queues = brackets(input, "outputs: [sounds]")?;
-            options.outputs = list::items(queues, Part::Key, errors, output);
+            options.outputs = list::items(queues, Part::Key, errors, place::segments);
         }
         Key::Phases => options.phases = own_phases(input, errors)?,
         Key::Profile => profilers(input, options, errors)?,
@@ -100,11 +100,6 @@ fn boolean(key: Key, input: ParseStream<'_>) -> syn::Result<bool> {
         return refuse(input.span(), "expected `true` or `false`", format!("write `{key}: true`"));
     }
     Ok(input.parse::<LitBool>()?.value)
-}
-
-fn output(input: ParseStream<'_>) -> syn::Result<Place> {
-    let span = input.span();
-    Ok(Place { root: Root::State, segments: place::segments(input, &Scope::default())?, span })
 }
 
 fn own_phases(input: ParseStream<'_>, errors: &mut Errors) -> syn::Result<Vec<OwnPhase>> {

@@ -1,10 +1,8 @@
 //! Our attributes on a system's parameter.
 
 use proc_macro2::Span;
-use syn::parse::ParseStream;
 use syn::{Attribute, Meta};
 
-use super::expression::Scope;
 use super::lints::Level;
 use super::place;
 use crate::errors::refuse;
@@ -110,8 +108,7 @@ fn path_argument(attr: &Attribute, mark: Mark, span: Span) -> syn::Result<Vec<Se
         let problem = format!("`#[{mark}]` needs a field");
         return refuse(span, problem, format!("write `#[{mark}(field)]`"));
     };
-    let read = |input: ParseStream<'_>| place::segments(input, &Scope::default());
-    let segments = list.parse_args_with(read)?;
+    let segments = list.parse_args_with(place::segments)?;
     place::require_fixed(&segments)?;
     Ok(segments)
 }

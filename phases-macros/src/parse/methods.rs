@@ -9,10 +9,10 @@ use syn::spanned::Spanned;
 use syn::{Attribute, Generics, Meta, Token, Type};
 
 use super::system::{Parts, function, is_ours, parts};
-use super::{first_span, types, with_tokens};
+use super::{types, with_tokens};
 use crate::errors::{Errors, refuse};
-use crate::model::{Function, Name, NamePath};
-use crate::tokens::is_punct;
+use crate::model::{Impl, ImplItem, Name, NamePath};
+use crate::tokens::{first_span, is_punct};
 
 /// An `impl`, cut into its items.
 pub(super) struct Outline {
@@ -25,28 +25,6 @@ pub(super) struct Outline {
 pub(super) enum RawItem {
     Function(Box<Parts>),
     Other(TokenStream),
-}
-
-pub struct Impl {
-    pub header: TokenStream,
-    pub braces: Span,
-    /// The last name of its type. `None` if the header has a mistake.
-    pub name: Option<Name>,
-    pub items: Vec<ImplItem>,
-}
-
-pub enum ImplItem {
-    System(Box<Function>),
-    Other(TokenStream),
-}
-
-impl Impl {
-    pub fn systems(&self) -> impl Iterator<Item = &Function> {
-        self.items.iter().filter_map(|item| match item {
-            ImplItem::System(function) => Some(&**function),
-            ImplItem::Other(_) => None,
-        })
-    }
 }
 
 /// `None` if the item is no `impl`.

@@ -3,39 +3,30 @@
 mod attributes;
 mod cfg_attr;
 mod entries;
-mod expression;
 mod group;
+mod header;
 mod keys;
 mod lints;
 mod list;
 mod marks;
 mod methods;
-mod operands;
 mod param;
-mod pattern;
 mod phases;
 mod place;
-mod reads;
 mod schedule;
-mod subject;
 mod system;
-mod text;
 mod types;
 
 pub use cfg_attr::{Variant, variants};
 pub use group::{group, members};
-pub use methods::{Impl, ImplItem, methods};
-pub use param::place_of;
-#[cfg(test)]
-pub use place::place_for_tests;
+pub use methods::methods;
 pub use place::{field_named_by, segment};
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 pub use schedule::schedule;
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Ident, Token, bracketed, token};
 pub use system::{free_function, is_associated};
-pub use text::of as text_of;
 
 use crate::errors::refuse;
 use crate::model::{Constraint, Name, NamePath, Side};
@@ -116,8 +107,4 @@ fn with_tokens<T>(
 fn tokens_of<T: syn::parse::Parse>(input: ParseStream<'_>) -> syn::Result<TokenStream> {
     let (_, tokens) = with_tokens(input, T::parse)?;
     Ok(tokens)
-}
-
-fn first_span(tokens: &TokenStream) -> Span {
-    tokens.clone().into_iter().next().map_or_else(Span::call_site, |token| token.span())
 }

@@ -7,7 +7,7 @@ use syn::{Pat, PatType, Receiver, ReceiverKind, Type};
 use super::marks::Marks;
 use super::{place, types};
 use crate::errors::refuse;
-use crate::model::{Name, Param, Passing, Place, Role, Segment};
+use crate::model::{Name, Param, Passing, Role, Segment};
 
 /// Reads a parameter, and takes our attributes off it whether or not they are right.
 pub(super) fn param(input: &mut PatType) -> syn::Result<Param> {
@@ -31,11 +31,11 @@ pub(super) fn param(input: &mut PatType) -> syn::Result<Param> {
     };
     let name = declared_name.unwrap_or_else(|| Name::of(Param::UNNAMED, span));
     Ok(Param {
-        place: place_of(&name, role, segments),
+        segments,
         name,
         role,
         passing,
-        hazard: types::hazard(&input.ty),
+        hazard: types::hazard(&mut input.ty),
         is_trusted: marks.trusted.is_some(),
     })
 }
@@ -68,14 +68,7 @@ pub(super) fn receiver(input: &mut Receiver, owner: Option<&Name>) -> syn::Resul
         None => Vec::new(),
     };
     let name = Name::of("self", span);
-    let place = place_of(&name, role, segments);
-    Ok(Param { name, role, passing, place, hazard: None, is_trusted: marks.trusted.is_some() })
-}
-
-/// The place of the parameter `name`, given the path from its role's root.
-pub fn place_of(name: &Name, role: Role, segments: Vec<Segment>) -> Option<Place> {
-    let span = segments.first().map_or(name.span(), |first| first.token.span());
-    Some(Place { root: role.root()?, segments, span })
+    Ok(Param { name, role, passing, segments, hazard: None, is_trusted: marks.trusted.is_some() })
 }
 
 fn role(marks: &Marks, ty: &Type) -> Role {
@@ -89,7 +82,7 @@ fn role(marks: &Marks, ty: &Type) -> Role {
     };
     match types::role(ty) {
         // `#[from(start)] start: Time` takes a field whose own type is called `Time`.
-        Some(role) if role.root().is_none() && marks.path.is_some() => Role::Field,
+        Some(role) if role.variable().is_none() && marks.path.is_some() => Role::Field,
         Some(role) => role,
         None => Role::Field,
     }

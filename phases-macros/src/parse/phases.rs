@@ -3,11 +3,12 @@
 use syn::parse::ParseStream;
 use syn::{Expr, Ident, Lit};
 
-use super::{first_span, name, phase_name, text, tokens_of};
+use super::{name, phase_name, tokens_of};
 use crate::errors::refuse;
 use crate::model::{Constant, OwnPhase, Period, Side};
-use crate::suggest;
+use crate::tokens::{first_span, keep_precedence};
 use crate::words::words;
+use crate::{suggest, text};
 
 words! {
     enum PhaseOption {
@@ -80,7 +81,8 @@ fn period(input: ParseStream<'_>) -> syn::Result<Period> {
 
 pub(super) fn constant(input: ParseStream<'_>) -> syn::Result<Constant> {
     let tokens = tokens_of::<Expr>(input)?;
-    Ok(Constant { text: text::of(&tokens), span: first_span(&tokens), tokens, is_checked: false })
+    let (text, span) = (text::of(&tokens), first_span(&tokens));
+    Ok(Constant { tokens: keep_precedence(tokens), text, span, is_checked: false })
 }
 
 /// Checks that a literal is from 1 to `most`. Any other expression is left for rustc to check.

@@ -1,12 +1,9 @@
 //! Places, such as `world.bodies[1]`.
 
-use std::rc::Rc;
-
 use proc_macro2::{Group, Ident, Literal, Span, TokenTree};
 use syn::parse::ParseStream;
 use syn::{Token, token};
 
-use super::expression::{Scope, expression};
 use crate::errors::refuse;
 use crate::model::{Name, Segment, SegmentKind};
 
@@ -14,12 +11,12 @@ const HELP: &str = "a place is fields and indices, such as `world.bodies` or `pa
 const VALUE_HELP: &str = "name a field of the state, or list a closure that passes the value: `name: |x: &mut X| system(x, 2.5)`";
 
 /// Never returns an empty list.
-pub(super) fn segments(input: ParseStream<'_>, scope: &Scope) -> syn::Result<Vec<Segment>> {
+pub(super) fn segments(input: ParseStream<'_>) -> syn::Result<Vec<Segment>> {
     let mut segments = Vec::new();
     loop {
         segments.extend(fields(input)?);
         while input.peek(token::Bracket) {
-            segments.push(index_segment(input.parse()?, scope)?);
+            segments.push(index_segment(input.parse()?)?);
         }
         if input.peek(token::Paren) {
             return refuse(input.span(), "a place cannot call anything", HELP);
@@ -36,7 +33,7 @@ pub(super) fn segments(input: ParseStream<'_>, scope: &Scope) -> syn::Result<Vec
 /// Reads a name or a number. `0.1` is one token, but two fields.
 fn fields(input: ParseStream<'_>) -> syn::Result<Vec<Segment>> {
     if input.peek(syn::Ident) {
-        return Ok(vec![field_segment(Name::new(input.parse()?))]);
+        return Ok(vec![Segment::field(Name::new(input.parse()?))]);
     }
     let span = input.span();
     let is_value = input.peek(syn::Lit) || input.peek(Token![-]);
@@ -44,7 +41,7 @@ fn fields(input: ParseStream<'_>) -> syn::Result<Vec<Segment>> {
     let mut segments = Vec::new();
     for digits in text.split('.') {
         let Ok(position) = digits.parse() else { return not_a_field(span, is_value) };
-        segments.push(position_segment(position, span));
+        segments.push(Segment::position(position, span));
     }
     Ok(segments)
 }
@@ -56,76 +53,31 @@ fn not_a_field<T>(span: Span, is_value: bool) -> syn::Result<T> {
     refuse(span, "expected a field", HELP)
 }
 
-/// Reads the `.a.b` after a variable, and stops before a method.
-pub(super) fn following_fields(input: ParseStream<'_>) -> syn::Result<Vec<Segment>> {
-    let mut segments = Vec::new();
-    loop {
-        let ahead = input.fork();
-        let is_field = ahead.parse::<Token![.]>().is_ok() && fields(&ahead).is_ok();
-        if !is_field || ahead.peek(token::Paren) || ahead.peek(Token![::]) {
-            return Ok(segments);
-        }
-        input.parse::<Token![.]>()?;
-        segments.extend(fields(input)?);
-    }
-}
-
-/// Reads the `.a[0].b` after a variable.
-pub(super) fn following_segments(
-    input: ParseStream<'_>,
-    scope: &Scope,
-) -> syn::Result<Vec<Segment>> {
-    let mut found = Vec::new();
-    while input.peek(token::Bracket) {
-        found.push(index_segment(input.parse()?, scope)?);
-    }
-    if input.parse::<Option<Token![.]>>()?.is_some() {
-        found.extend(segments(input, scope)?);
-    }
-    Ok(found)
-}
-
 /// Refuses an index that would be evaluated in the scope of some schedule, far from here.
 pub(super) fn require_fixed(segments: &[Segment]) -> syn::Result<()> {
-    let Some(index) = segments.iter().find(|segment| segment.computed_index().is_some()) else {
+    let Some(index) = segments.iter().find(|one| matches!(one.kind, SegmentKind::Computed(_)))
+    else {
         return Ok(());
     };
     let help = "a rebinding in `schedule!` can have any index";
     refuse(index.token.span(), "an index must be a plain number here", help)
 }
 
-pub(super) fn field_segment(name: Name) -> Segment {
-    Segment { token: name.ident.clone().into(), kind: SegmentKind::Field(name) }
-}
-
-pub(super) fn position_segment(position: u32, span: Span) -> Segment {
-    let mut number = Literal::u32_unsuffixed(position);
-    number.set_span(span);
-    Segment { kind: SegmentKind::Position(position), token: number.into() }
-}
-
-fn index_segment(brackets: Group, scope: &Scope) -> syn::Result<Segment> {
-    let Ok(syntax) = syn::parse2(brackets.stream()) else {
+fn index_segment(brackets: Group) -> syn::Result<Segment> {
+    if syn::parse2::<syn::Expr>(brackets.stream()).is_err() {
         return refuse(brackets.span(), "expected an index", HELP);
-    };
-    let index = expression(syntax, brackets.stream(), scope);
-    let mut token = Group::new(brackets.delimiter(), index.tokens.clone());
-    token.set_span(brackets.span());
-    let kind = match index.text.parse() {
-        Ok(number) => SegmentKind::Element(number),
-        Err(_) => SegmentKind::Computed(Rc::new(index)),
-    };
-    Ok(Segment { kind, token: token.into() })
+    }
+    Ok(Segment::index(brackets))
 }
 
 /// The segment whose [`token`](Segment::token) this is.
 pub fn segment(token: TokenTree) -> Option<Segment> {
     match token {
-        TokenTree::Ident(name) => Some(field_segment(Name::new(name))),
+        TokenTree::Ident(name) => Some(Segment::field(Name::new(name))),
         TokenTree::Literal(number) => {
-            Some(position_segment(number.to_string().parse().ok()?, number.span()))
+            Some(Segment::position(number.to_string().parse().ok()?, number.span()))
         }
-        TokenTree::Group(brackets) => index_segment(brackets, &Scope::default()).ok(),
+        TokenTree::Group(brackets) => index_segment(brackets).ok(),
         TokenTree::Punct(_) => None,
     }
 }
@@ -133,10 +85,10 @@ pub fn segment(token: TokenTree) -> Option<Segment> {
 /// The field that a parameter binds to by its name, less one leading underscore.
 pub fn field_named_by(param: &Name) -> Option<Segment> {
     let Some(text) = param.text.strip_prefix('_') else {
-        return Some(field_segment(param.clone()));
+        return Some(Segment::field(param.clone()));
     };
     if let Ok(position) = text.parse() {
-        return Some(position_segment(position, param.span()));
+        return Some(Segment::position(position, param.span()));
     }
     let starts_like_a_name = text.starts_with(|first: char| first.is_alphabetic() || first == '_');
     if !starts_like_a_name || matches!(text, "_" | "self" | "Self" | "super" | "crate") {
@@ -151,15 +103,5 @@ pub(super) fn field_called(text: &str, span: Span) -> Option<Segment> {
     let plain = syn::parse_str::<Ident>(text);
     let mut ident = plain.or_else(|_| syn::parse_str(&format!("r#{text}"))).ok()?;
     ident.set_span(span);
-    Some(field_segment(Name::new(ident)))
-}
-
-/// The place of the state that `source` names.
-#[cfg(test)]
-pub fn place_for_tests(source: &str) -> crate::model::Place {
-    use syn::parse::Parser;
-
-    let read = |input: ParseStream<'_>| segments(input, &Scope::default());
-    let segments = read.parse_str(source).unwrap();
-    crate::model::Place { root: crate::model::Root::State, segments, span: Span::call_site() }
+    Some(Segment::field(Name::new(ident)))
 }

@@ -8,7 +8,6 @@ use super::entries::ListParser;
 use super::keys::{self, Key};
 use super::{brackets, lints, list, name};
 use crate::errors::{Errors, Part, refuse};
-use crate::ids::IdVec;
 use crate::model::{Listing, Options, Schedule};
 use crate::suggest;
 
@@ -49,10 +48,12 @@ pub fn schedule(tokens: TokenStream, errors: &mut Errors) -> Option<(Schedule, V
 
     if !errors.may_have_lost(Part::Key) {
         check_required(&schedule, &given, errors);
-        check_join(&schedule.options, parser.parallels.iter().copied().next(), errors);
+        check_join(&schedule.options, parser.first_parallel, errors);
     }
-    schedule.blocks = parser.blocks;
-    schedule.parallels = parser.parallels;
+    // rustc can take very long over the levels that are within the limit.
+    if parser.is_too_deep {
+        schedule.entries.clear();
+    }
     Some((schedule, parser.listings.into_iter().collect()))
 }
 
@@ -79,8 +80,6 @@ fn outline(input: ParseStream<'_>) -> syn::Result<Outline> {
         generics,
         options: Options::default(),
         entries: Vec::new(),
-        blocks: IdVec::default(),
-        parallels: IdVec::default(),
     };
     Ok(Outline { schedule, keys: keys.parse()?, after_struct: input.parse()? })
 }

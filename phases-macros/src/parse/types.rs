@@ -2,12 +2,12 @@
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
-use syn::visit::Visit;
+use syn::visit_mut::VisitMut;
 use syn::{ReturnType, Type};
 
-use super::first_span;
 use crate::errors::refuse;
 use crate::model::{Hazard, Passing, Role};
+use crate::tokens::first_span;
 
 /// The type inside any parentheses, and inside the invisible ones of a macro's `$ty`.
 pub(super) fn bare(ty: &Type) -> &Type {
@@ -39,10 +39,10 @@ pub(super) fn role(ty: &Type) -> Option<Role> {
     if word.starts_with(char::is_uppercase) { Role::from_word(&word) } else { None }
 }
 
-pub(super) fn hazard(ty: &Type) -> Option<Hazard> {
+pub(super) fn hazard(ty: &mut Type) -> Option<Hazard> {
     let mut finder = HazardFinder { passing: passing(ty), first: None };
     if finder.passing != Passing::Mut {
-        finder.visit_type(ty);
+        finder.visit_type_mut(ty);
     }
     finder.first
 }
@@ -58,32 +58,32 @@ impl HazardFinder {
     }
 }
 
-impl Visit<'_> for HazardFinder {
-    fn visit_ident(&mut self, word: &Ident) {
+impl VisitMut for HazardFinder {
+    fn visit_ident_mut(&mut self, word: &mut Ident) {
         self.add_word(&word.to_string());
     }
 
-    fn visit_type_reference(&mut self, reference: &syn::TypeReference) {
+    fn visit_type_reference_mut(&mut self, reference: &mut syn::TypeReference) {
         if reference.mutability.is_some() {
             self.add_word("mut");
         }
-        self.visit_type(&reference.elem);
+        self.visit_type_mut(&mut reference.elem);
     }
 
-    fn visit_pointer_mutability(&mut self, mutability: &syn::PointerMutability) {
+    fn visit_pointer_mutability_mut(&mut self, mutability: &mut syn::PointerMutability) {
         self.add_word(&mutability.to_token_stream().to_string());
     }
 
     /// A function does not hold what its signature names.
-    fn visit_type_fn_ptr(&mut self, _: &syn::TypeFnPtr) {}
+    fn visit_type_fn_ptr_mut(&mut self, _: &mut syn::TypeFnPtr) {}
 
     /// The input of a macro in a type.
-    fn visit_token_stream(&mut self, tokens: &TokenStream) {
+    fn visit_token_stream_mut(&mut self, tokens: &mut TokenStream) {
         for token in tokens.clone() {
             match token {
-                TokenTree::Group(group) => self.visit_token_stream(&group.stream()),
+                TokenTree::Group(group) => self.visit_token_stream_mut(&mut group.stream()),
                 TokenTree::Ident(word) if word == "fn" => return,
-                TokenTree::Ident(word) => self.visit_ident(&word),
+                TokenTree::Ident(word) => self.add_word(&word.to_string()),
                 TokenTree::Punct(_) | TokenTree::Literal(_) => {}
             }
         }

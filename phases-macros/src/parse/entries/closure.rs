@@ -1,6 +1,6 @@
 //! A system that is written in place: `name: |parameters| body`.
 //!
-//! It becomes a function, so that it can capture nothing. All that it touches is then a parameter.
+//! The closure becomes a function, so that it can capture nothing. All that it touches is then a parameter.
 
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::quote_spanned;
@@ -14,6 +14,7 @@ use crate::errors::{Errors, Part, refuse};
 use crate::model::{Entry, Function, Listing, ListingKind, Name};
 use crate::parse::attributes::Attributes;
 use crate::parse::{system, tokens_of};
+use crate::tokens::keep_precedence;
 
 const EXAMPLE: &str = "shuffle: |deck: &mut Deck| deck.shuffle()";
 
@@ -69,7 +70,7 @@ fn read(input: ParseStream<'_>) -> syn::Result<Closure> {
         return refuse(span, "this closure's parameters have no end", "close them with `|`");
     }
     let output = input.peek(Token![->]).then(|| tokens_of::<ReturnType>(input)).transpose()?;
-    Ok(Closure { span, params, output, body: body(input)? })
+    Ok(Closure { span, params, output, body: keep_precedence(body(input)?) })
 }
 
 /// A half-typed body is no expression. It is passed on anyway, so that an editor can complete it.

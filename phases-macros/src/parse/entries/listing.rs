@@ -9,8 +9,8 @@ use super::ListParser;
 use crate::errors::{Errors, Part, refuse};
 use crate::model::{Entry, Listing, ListingKind, Name, Rebinding};
 use crate::parse::attributes::{Attributes, Word};
-use crate::parse::expression::Scope;
-use crate::parse::{list, name, name_path, place, text};
+use crate::parse::{list, name, name_path, place};
+use crate::text;
 
 impl ListParser {
     /// `None` if a rebinding is wrong.
@@ -18,7 +18,6 @@ impl ListParser {
         &mut self,
         input: ParseStream<'_>,
         attributes: Attributes,
-        scope: &Scope,
         errors: &mut Errors,
     ) -> syn::Result<Option<Entry>> {
         attributes.allow_only(&[Word::Except], errors);
@@ -57,7 +56,7 @@ impl ListParser {
             let content;
             parenthesized!(content in input);
             let tokens = content.parse()?;
-            rebindings = errors.watch(|errors| self::rebindings(tokens, scope, errors));
+            rebindings = errors.watch(|errors| self::rebindings(tokens, errors));
         }
         let is_right = rebindings.is_some();
         listing.rebindings = rebindings.unwrap_or_default();
@@ -73,7 +72,7 @@ fn type_arguments(input: ParseStream<'_>) -> syn::Result<TokenStream> {
     Ok(arguments.transpose()?.into_token_stream())
 }
 
-fn rebindings(tokens: TokenStream, scope: &Scope, errors: &mut Errors) -> Vec<Rebinding> {
+fn rebindings(tokens: TokenStream, errors: &mut Errors) -> Vec<Rebinding> {
     let mut rebindings: Vec<Rebinding> = Vec::new();
     list::each_item(tokens, Part::Call, errors, &mut |input, _| {
         let help = "write `system(parameter = field)`";
@@ -88,7 +87,7 @@ fn rebindings(tokens: TokenStream, scope: &Scope, errors: &mut Errors) -> Vec<Re
             let help = "remove one, or list the system twice";
             return refuse(key.span(), format!("`{key}` is rebound twice"), help);
         }
-        rebindings.push(Rebinding { key, segments: place::segments(input, scope)? });
+        rebindings.push(Rebinding { key, segments: place::segments(input)? });
         Ok(())
     });
     rebindings

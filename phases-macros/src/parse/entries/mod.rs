@@ -12,11 +12,10 @@ use syn::parse::ParseStream;
 use syn::{Attribute, Ident, Token, braced, token};
 
 use super::attributes::{Attributes, Inherited, Word};
-use super::expression::Scope;
 use super::list;
 use crate::errors::{Errors, Part, refuse};
-use crate::ids::{BlockId, Id, IdVec, NodeId, ParallelId};
-use crate::model::{Arm, Block, Blocks, ConditionKind, Entry, Form, Listing, Moment, Name};
+use crate::ids::{IdVec, NodeId};
+use crate::model::{BlockTemplate, ConditionKind, Entry, Header, Listing, Moment, Name};
 use crate::words::words;
 use crate::{limits, suggest};
 
@@ -32,20 +31,19 @@ words! {
     }
 }
 
-/// Reads a list. Its entries refer to what is collected here, which is in the order written.
+/// Reads a list. The entries refer to the listings that are collected here, in the order written.
 #[derive(Default)]
 pub(super) struct ListParser {
     pub listings: IdVec<NodeId, Listing>,
-    pub blocks: Blocks,
-    pub parallels: IdVec<ParallelId, Span>,
+    /// The keyword of the first `parallel` block.
+    pub first_parallel: Option<Span>,
+    pub is_too_deep: bool,
 }
 
 /// Where in the list an entry stands.
 #[derive(Clone, Default)]
 struct Surroundings {
     attributes: Inherited,
-    scope: Scope,
-    arms: Vec<Arm>,
     parent: Parent,
     /// The `enter { }` or `exit { }` around it, at any depth.
     moment: Option<Moment>,
@@ -59,7 +57,7 @@ enum Parent {
     #[default]
     List,
     /// An arm of a `#[next]` match.
-    Scene(Arm),
+    Scene,
     OtherBlock,
 }
 
@@ -81,24 +79,20 @@ impl Opening<'_> {
         }
     }
 
-    fn block(&self, form: Form) -> Block {
-        Block {
-            form,
+    fn entry(&self, header: Header, arms: Vec<Vec<Entry>>) -> Entry {
+        Entry::Block(Box::new(BlockTemplate {
+            header,
+            arms,
             span: self.span,
             is_trusted: self.attributes.has(Word::Trusted),
             lints: self.attributes.inherited.lints.clone(),
-            outer: self.outer.arms.clone(),
-        }
+        }))
     }
 }
 
 impl ListParser {
     pub(super) fn read(&mut self, tokens: TokenStream, errors: &mut Errors) -> Vec<Entry> {
         self.entries(tokens, &Surroundings::default(), errors)
-    }
-
-    fn next_block(&self) -> BlockId {
-        BlockId::from_index(self.blocks.len())
     }
 
     fn entries(
@@ -162,7 +156,7 @@ impl ListParser {
         } else if closure::comes_next(input) {
             self.closure(input, attributes, errors)
         } else {
-            self.listing(input, attributes, &outer.scope, errors)
+            self.listing(input, attributes, errors)
         }
     }
 
@@ -175,6 +169,7 @@ impl ListParser {
     ) -> syn::Result<Option<Entry>> {
         let (keyword, span) = keyword(input)?;
         if outer.depth >= limits::BLOCK_DEPTH {
+            self.is_too_deep = true;
             let problem = format!("blocks nest more than {} deep here", limits::BLOCK_DEPTH);
             let help = "each `else if` counts as one; write separate `if` blocks";
             return refuse(span, problem, help);
@@ -206,9 +201,9 @@ impl ListParser {
             }
             Keyword::Parallel => {
                 opening.attributes.allow_only(&[], errors);
-                let parallel = self.parallels.push(span);
+                self.first_parallel.get_or_insert(span);
                 let body = self.body(input, &opening.inside(), errors)?;
-                Ok(Some(Entry::Parallel { parallel, body }))
+                Ok(Some(opening.entry(Header::Parallel, vec![body])))
             }
         }
     }

@@ -6,10 +6,10 @@ use syn::{Expr, Token};
 
 use super::{ListParser, Opening, Surroundings};
 use crate::errors::{Errors, refuse};
-use crate::model::{Arm, Condition, ConditionKind, Entry, Expression, Form};
+use crate::model::{ConditionKind, Entry, Header};
 use crate::parse::attributes::{Attributes, Word};
-use crate::parse::expression::{Scope, expression, header};
-use crate::parse::first_span;
+use crate::parse::header;
+use crate::tokens::first_span;
 
 impl ListParser {
     /// `None` if the factor or the entry is wrong.
@@ -23,18 +23,15 @@ impl ListParser {
     ) -> syn::Result<Option<Entry>> {
         let span = attributes.span_of(Word::Scale).unwrap_or_else(|| first_span(&factor));
         let opening = Opening { span, attributes, outer };
-        let expression = check(input, &opening).and_then(|()| read(factor, &outer.scope));
+        let expression = check(input, &opening).and_then(|()| read.parse2(factor));
         let Some(expression) = errors.check(expression) else {
             self.unscaled(input, opening.attributes, outer, errors)?;
             return Ok(None);
         };
 
-        let condition = Condition { kind: ConditionKind::Scale, expression, names: Vec::new() };
-        let block = self.blocks.push(opening.block(Form::Condition(condition)));
-        let mut inner = opening.inside();
-        inner.arms.push(Arm { block, position: 0 });
-        let entry = self.unscaled(input, opening.attributes, &inner, errors)?;
-        Ok(entry.map(|entry| Entry::Block { block, arms: vec![vec![entry]] }))
+        let entry = self.unscaled(input, opening.attributes.clone(), &opening.inside(), errors)?;
+        let header = Header::Condition { kind: ConditionKind::Scale, expression };
+        Ok(entry.map(|entry| opening.entry(header, vec![vec![entry]])))
     }
 }
 
@@ -54,14 +51,11 @@ fn check(input: ParseStream<'_>, opening: &Opening<'_>) -> syn::Result<()> {
     Ok(())
 }
 
-fn read(factor: TokenStream, scope: &Scope) -> syn::Result<Expression> {
-    let parser = |input: ParseStream<'_>| {
-        let (syntax, tokens) = header(input, Expr::parse)?;
-        if !input.is_empty() {
-            let help = "write `#[scale(state.enemy_speed)]`";
-            return refuse(input.span(), "`#[scale]` takes one `f32`", help);
-        }
-        Ok(expression(syntax, tokens, scope))
-    };
-    parser.parse2(factor)
+fn read(input: ParseStream<'_>) -> syn::Result<TokenStream> {
+    let factor = header::expression(input, Expr::parse)?;
+    if !input.is_empty() {
+        let help = "write `#[scale(state.enemy_speed)]`";
+        return refuse(input.span(), "`#[scale]` takes one `f32`", help);
+    }
+    Ok(factor)
 }

@@ -1,0 +1,98 @@
+//! The data that the stages from `resolve` on hand to each other. It holds no analysis.
+//!
+//! [`Resolved`] says what the schedule lists, with every name looked up. [`Program`] says what the
+//! schedule's methods do, as trees of [`Statement`]s.
+
+/// Implements equality and order for a type by a key, which leaves out spans and derived data.
+macro_rules! order_by {
+    ($type:ty, |$value:ident| $key:expr) => {
+        impl Ord for $type {
+            fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+                let $value = self;
+                let ours = $key;
+                let $value = other;
+                ours.cmp(&$key)
+            }
+        }
+
+        impl PartialOrd for $type {
+            fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+                Some(self.cmp(other))
+            }
+        }
+
+        impl PartialEq for $type {
+            fn eq(&self, other: &Self) -> bool {
+                self.cmp(other).is_eq()
+            }
+        }
+
+        impl Eq for $type {}
+    };
+}
+
+mod block;
+mod call;
+mod expression;
+mod location;
+mod order;
+mod pattern;
+mod phase;
+mod place;
+mod probe;
+mod program;
+mod route;
+mod tree;
+
+pub use block::{
+    Arm, Block, Blocks, Condition, Form, Iteration, LoopBlock, MatchArm, MatchBlock, Transition,
+};
+pub use call::{Argument, Call, Calls, Reason};
+pub use expression::{Behaviour, Expression, Ownership, Read, Subject, SubjectKind};
+pub use location::{Location, Origin, Part, Step, Value};
+pub use order::{OrderedPair, PhaseOrder};
+pub use pattern::{Binding, Pattern};
+pub use phase::{BuiltIn, Phase, Phases};
+pub use place::{Advice, Place, Root};
+pub use probe::{Probe, ProbeKind};
+pub use program::{
+    Code, Flag, Invocation, Output, Program, Queue, Reader, SceneChange, SceneCheck, SceneTest,
+};
+pub use route::{Hop, Loan, PatternTokens, Route};
+pub use tree::{
+    Case, For, Fork, If, IfLet, Lend, Local, Match, PhaseRun, QueueAction, QueueOperation, Search,
+    Statement, Steps, Test, calls_in,
+};
+
+use crate::ids::{CallId, IdVec, ParallelId, PhaseId};
+use crate::model::{Nodes, Schedule};
+
+/// A schedule with its groups spliced in, its names looked up and its calls sorted.
+pub struct Resolved<'a> {
+    pub schedule: &'a Schedule,
+    pub nodes: &'a Nodes,
+    /// Every phase in running order, also those without a system.
+    pub phases: Phases<'a>,
+    /// Every block of this build. An outer block has a lower id than those in it.
+    pub blocks: Blocks,
+    /// The keyword of each `parallel` block.
+    pub parallels: IdVec<ParallelId, proc_macro2::Span>,
+    /// Every listing of a system, in running order.
+    pub calls: Calls<'a>,
+    /// The calls of each phase, and the constraints among them.
+    pub orders: IdVec<PhaseId, PhaseOrder<'a>>,
+    /// The queues of `outputs:`.
+    pub outputs: Vec<std::rc::Rc<Place>>,
+}
+
+impl<'a> Resolved<'a> {
+    /// The calls that the phases hold, in running order. A call with a mistake is not among them
+    /// once it has been removed from its phase.
+    pub fn listed_calls(&self) -> impl Iterator<Item = (CallId, &Call<'a>)> + Clone {
+        self.orders.iter().flat_map(|order| &order.calls).map(|&id| (id, &self.calls[id]))
+    }
+
+    pub fn phase_of(&self, call: CallId) -> &Phase<'a> {
+        &self.phases[self.calls[call].phase]
+    }
+}

@@ -1,0 +1,130 @@
+//! What the schedule's methods do, and what the schedule remembers between calls.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::{Arm, Pattern, Place, Route, Statement, Subject};
+use crate::ids::{BlockId, CallId, FlagId, IdVec, PhaseId, QueueId, SlotId, TimerId};
+
+pub struct Program {
+    pub plain: Code,
+    /// The methods that take an observer, with `observe: true`.
+    pub observed: Option<Code>,
+    /// Saves of version 1 have the flags in this order.
+    pub flags: IdVec<FlagId, Flag>,
+    /// The phase of each timer.
+    pub timers: IdVec<TimerId, PhaseId>,
+    /// The readers of each queue, by slot.
+    pub readers: IdVec<QueueId, Vec<Rc<Reader>>>,
+}
+
+/// The bodies of one set of methods.
+#[derive(Clone, Debug, Default)]
+pub struct Code {
+    pub update: Vec<Statement>,
+    /// The body of each render phase, also of those without a system.
+    pub render: Vec<(PhaseId, Vec<Statement>)>,
+    pub shutdown: Vec<Statement>,
+    /// Enters the scenes that are not entered.
+    pub enter_scenes: Vec<Statement>,
+    /// One for each `#[next]` match, outer ones first.
+    pub scene_changes: Vec<SceneChange>,
+}
+
+impl Code {
+    pub fn bodies_mut(&mut self) -> impl Iterator<Item = &mut Vec<Statement>> {
+        let render = self.render.iter_mut().map(|(_, body)| body);
+        let exits = self.scene_changes.iter_mut().map(|change| &mut change.exit);
+        let others = [&mut self.shutdown, &mut self.enter_scenes];
+        [&mut self.update].into_iter().chain(render).chain(others).chain(exits)
+    }
+}
+
+/// A `bool` that the schedule remembers.
+pub enum Flag {
+    /// `Startup` has begun.
+    Startup,
+    /// `Shutdown` has begun.
+    Shutdown,
+    /// The condition held when that phase last checked it.
+    Edge { block: BlockId, phase: PhaseId },
+    /// The scene is entered.
+    Scene(Arm),
+}
+
+/// How one `#[next]` match changes its scene.
+#[derive(Clone, Debug)]
+pub struct SceneChange {
+    pub scene: Rc<Place>,
+    pub next: Rc<Place>,
+    /// The flag of the scene around the match, and the patterns of all scenes around it.
+    pub outer: Option<(FlagId, Route)>,
+    pub is_entered: Rc<SceneTest>,
+    /// The flags of the match's arms, and of the matches inside them.
+    pub flags: Range<usize>,
+    /// The match's readers skip, and then the old scene exits.
+    pub exit: Vec<Statement>,
+}
+
+/// Tests that the arm which a `#[next]` match would choose is the one that was entered.
+#[derive(Debug)]
+pub struct SceneTest {
+    pub block: BlockId,
+    pub subject: Rc<Subject>,
+    pub arms: Vec<(Rc<Pattern>, FlagId)>,
+}
+
+/// Changes any scene whose `next` place holds a value.
+#[derive(Clone, Debug)]
+pub struct SceneCheck {
+    /// The check also enters a scene that is there because the state was replaced.
+    pub looks_for_replacement: bool,
+    pub is_in_step: bool,
+    /// A system that makes the check necessary.
+    pub cause: Option<CallId>,
+}
+
+/// A call, with all that surrounds it in the generated code.
+#[derive(Debug)]
+pub struct Invocation {
+    pub call: CallId,
+    pub readers: Vec<Rc<Reader>>,
+    /// The outputs that the call may replace, and that are marked again after it.
+    pub replaced_outputs: Vec<Rc<Output>>,
+    /// The positions of the arguments to copy into locals, because another borrows their place.
+    pub copied_first: Vec<usize>,
+    /// The `#[scale]` blocks around the call.
+    pub scales: Vec<BlockId>,
+    pub is_in_loop: bool,
+    /// A variable in scope has the system's name.
+    pub is_callee_hidden: bool,
+}
+
+/// A queue that systems read.
+#[derive(Clone, Copy, Debug)]
+pub struct Queue {
+    pub id: QueueId,
+    pub reader_count: usize,
+}
+
+/// A parameter that reads events.
+#[derive(Debug)]
+pub struct Reader {
+    pub call: CallId,
+    pub position: usize,
+    pub place: Rc<Place>,
+    pub queue: Queue,
+    pub slot: SlotId,
+    /// The caller frees the queue's events, by draining it.
+    pub is_output: bool,
+    /// The loop that opens a window for this reader.
+    pub window_loop: Option<Arm>,
+}
+
+/// A queue of `outputs:`.
+#[derive(Debug)]
+pub struct Output {
+    pub place: Rc<Place>,
+    /// `None` if no system reads the queue.
+    pub queue: Option<Queue>,
+}

@@ -1,0 +1,109 @@
+//! Gives each reader its slot in its queue.
+
+use std::rc::Rc;
+
+use crate::effects::{Alias, Effects, PlaceMap, compare, overlap};
+use crate::ids::{CallId, Id, IdVec, QueueId, SlotId};
+use crate::ir::{Arm, Hop, Output, Place, Queue, QueueAction, QueueOperation, Reader, Statement};
+use crate::model::Variable;
+
+pub(super) struct Queues {
+    /// By slot, which is their running order.
+    pub of_queue: IdVec<QueueId, Vec<Rc<Reader>>>,
+    pub of_call: IdVec<CallId, Vec<Rc<Reader>>>,
+    pub outputs: Vec<Rc<Output>>,
+}
+
+#[derive(Default)]
+struct QueueIds(PlaceMap<Option<QueueId>>);
+
+impl QueueIds {
+    fn find(&self, queue: &Place) -> Option<QueueId> {
+        let mut known = self.0.overlapping(&queue.location);
+        known.find_map(|(other, id)| id.filter(|_| compare(other, &queue.location) == Alias::Same))
+    }
+}
+
+impl Queues {
+    pub fn new(effects: &Effects<'_>) -> Self {
+        let resolved = effects.resolved;
+        let mut ids = QueueIds::default();
+        let mut members: IdVec<QueueId, Vec<(CallId, usize, &Rc<Place>)>> = IdVec::default();
+        for (id, call) in resolved.listed_calls() {
+            for (position, place) in call.read_queues() {
+                let queue = ids.find(place).unwrap_or_else(|| members.push(Vec::new()));
+                *ids.0.entry(&place.location) = Some(queue);
+                members[queue].push((id, position, place));
+            }
+        }
+        let queue = |id: QueueId| Queue { id, reader_count: members[id].len() };
+        let output = |place: &Rc<Place>| {
+            Rc::new(Output { place: place.clone(), queue: ids.find(place).map(queue) })
+        };
+        let outputs: Vec<Rc<Output>> = resolved.outputs.iter().map(output).collect();
+
+        let mut of_call = resolved.calls.map(|_| Vec::new());
+        let mut of_queue = members.map(|_| Vec::new());
+        for (id, members) in members.with_ids() {
+            let is_output =
+                outputs.iter().any(|output| output.queue.is_some_and(|queue| queue.id == id));
+            for (slot, &(call, position, place)) in members.iter().enumerate() {
+                let reader = Rc::new(Reader {
+                    call,
+                    position,
+                    place: place.clone(),
+                    queue: queue(id),
+                    slot: SlotId::from_index(slot),
+                    is_output,
+                    window_loop: resolved.calls[call].window_loop(place, effects.blocks),
+                });
+                of_queue[id].push(reader.clone());
+                of_call[call].push(reader);
+                of_call[call].sort_by_key(|reader: &Rc<Reader>| reader.position);
+            }
+        }
+        Self { of_queue, of_call, outputs }
+    }
+
+    /// Only these need to know that they are outputs: they must keep what their readers have passed.
+    fn outputs_with_readers(&self) -> impl Iterator<Item = &Rc<Output>> {
+        self.outputs.iter().filter(|output| output.queue.is_some())
+    }
+
+    /// The outputs to mark again after `call`, because it may have put a new queue there.
+    pub fn replaced_by(&self, call: CallId, effects: &Effects<'_>) -> Vec<Rc<Output>> {
+        let of_state = || {
+            effects.of_call[call].iter().filter(|access| access.place.starts_at(Variable::State))
+        };
+        self.outputs_with_readers()
+            .filter(|output| of_state().any(|one| one.replaces(&output.place)))
+            .cloned()
+            .collect()
+    }
+
+    /// The outputs that can be replaced while a pattern has them borrowed. They are marked again at
+    /// the end of an update, and not right after the system.
+    pub fn replaced_in_blocks(&self, effects: &Effects<'_>) -> Vec<Rc<Output>> {
+        let is_replaced = |output: &&Rc<Output>| {
+            let mut by_name =
+                effects.of_call.iter().flatten().filter(|access| access.place.binding().is_some());
+            let mut scenes =
+                effects.scene_blocks().filter_map(|block| effects.blocks[block].matched_place());
+            by_name.any(|access| access.replaces(&output.place))
+                || scenes.any(|scene| overlap(&scene.location, &output.place.location))
+        };
+        self.outputs_with_readers().filter(is_replaced).cloned().collect()
+    }
+}
+
+/// An operation on a reader's queue, at a point where the names of the `is_closed` arms are not in
+/// scope. `None` if reaching the queue would change something.
+pub(super) fn operation(
+    action: QueueAction,
+    reader: &Rc<Reader>,
+    is_closed: impl Fn(Arm) -> bool,
+) -> Option<Statement> {
+    let route = Hop::route_to([(&reader.place, true)], is_closed);
+    let is_reachable = route.iter().all(|hop| !hop.subject.behaviour().consumes);
+    is_reachable.then(|| Statement::Queue(QueueOperation { action, reader: reader.clone(), route }))
+}

@@ -1,0 +1,88 @@
+//! The entries of a list. The expressions and patterns in them are valid syntax, kept as tokens.
+
+use proc_macro2::{Span, TokenStream};
+
+use super::Lints;
+use crate::ids::NodeId;
+use crate::words::words;
+
+#[derive(Debug)]
+pub enum Entry {
+    Listing(NodeId),
+    Block(Box<BlockTemplate>),
+}
+
+/// An entry that holds lists of its own.
+#[derive(Debug)]
+pub struct BlockTemplate {
+    pub header: Header,
+    /// The entries of each arm. An `if` has a second arm if it has an `else`.
+    pub arms: Vec<Vec<Entry>>,
+    /// The span of the keyword.
+    pub span: Span,
+    pub is_trusted: bool,
+    /// The block's own lint attributes, after those of the blocks around it.
+    pub lints: Lints,
+}
+
+#[derive(Debug)]
+pub enum Header {
+    Condition {
+        kind: ConditionKind,
+        expression: TokenStream,
+    },
+    Match {
+        subject: TokenStream,
+        /// The argument of `#[next]`, which makes the arms scenes.
+        next: Option<TokenStream>,
+        arms: Vec<ArmTemplate>,
+    },
+    Loop {
+        pattern: TokenStream,
+        subject: TokenStream,
+        /// The span of `#[fused]`.
+        fused: Option<Span>,
+        is_parallel: bool,
+    },
+    Parallel,
+    /// An `enter { }` or `exit { }`, which stands directly in a scene's arm.
+    Transition(Moment),
+}
+
+/// What comes before the `=>` of a `match` arm.
+#[derive(Debug)]
+pub struct ArmTemplate {
+    pub pattern: TokenStream,
+    pub guard: Option<TokenStream>,
+    /// The span of what follows the `=>`.
+    pub body_span: Span,
+    /// If a `#[cfg]` covers the arm, the node that tells whether that is on.
+    pub marker: Option<NodeId>,
+}
+
+words! {
+    pub enum ConditionKind {
+        If = "if",
+        Enter = "enter",
+        Exit = "exit",
+        /// `#[scale(factor)] entry` is an `if factor > 0.0` whose systems see another delta.
+        Scale = "scale",
+    }
+}
+
+words! {
+    /// One half of a scene change.
+    pub enum Moment {
+        Exit = "exit",
+        Enter = "enter",
+    }
+}
+
+impl Entry {
+    pub fn as_block(&self) -> Option<&BlockTemplate> {
+        match self {
+            Self::Block(block) => Some(block),
+            Self::Listing(_) => None,
+        }
+    }
+}

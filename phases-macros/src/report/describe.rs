@@ -1,0 +1,183 @@
+//! What `PLAN` and the generated documentation say about each call.
+
+use std::collections::BTreeSet;
+
+use phases_core::__private::Row;
+
+use super::lag;
+use super::neighbours::Neighbours;
+use crate::effects::{Access, Effects};
+use crate::ids::{CallId, Id, IdVec};
+use crate::ir::{Arm, Blocks, Call, Code, Form, MatchBlock, Place, Statement, calls_in};
+use crate::model::Variable;
+
+/// The owned form of a [`Row`], whose documentation has the meaning of the fields.
+#[derive(Default)]
+pub struct Description {
+    phase: String,
+    name: String,
+    reads: String,
+    writes: String,
+    follows: String,
+    conditions: String,
+    reasons: String,
+    lags: String,
+    beside: String,
+    arm: String,
+    changes: String,
+}
+
+impl Description {
+    pub fn row(&self) -> Row<'_> {
+        Row {
+            phase: &self.phase,
+            name: &self.name,
+            reads: &self.reads,
+            writes: &self.writes,
+            follows: &self.follows,
+            conditions: &self.conditions,
+            reasons: &self.reasons,
+            lags: &self.lags,
+            beside: &self.beside,
+            arm: &self.arm,
+            changes: &self.changes,
+        }
+    }
+}
+
+pub(super) fn describe(effects: &Effects<'_>, code: &Code) -> IdVec<CallId, Description> {
+    let Effects { calls, blocks, resolved, .. } = effects;
+    let lags = lag::find(effects);
+    let neighbours = Neighbours::of(code, resolved);
+    let leaders = leaders(code, effects);
+    let scene_blocks: Vec<_> = effects.scene_blocks().collect();
+
+    let describe = |(id, call): (CallId, &Call<'_>)| {
+        let (writes, mut reads): (Vec<&Access>, Vec<&Access>) =
+            effects.of_call[id].iter().partition(|access| access.writes());
+        // That a scene is matched goes without saying.
+        let is_scene =
+            |access: &Access| access.cause.block().is_some_and(|id| blocks[id].next().is_some());
+        let of_blocks = effects.of_blocks_around(id).filter(|access| !is_scene(access));
+        reads.extend(
+            of_blocks.filter(|read| {
+                writes.iter().all(|write| write.place.location != read.place.location)
+            }),
+        );
+        let arms: Vec<String> = call.arms.iter().map(|&arm| condition(arm, blocks)).collect();
+        let changed = scene_blocks.iter().filter(|&&block| effects.may_ask_for_change(id, block));
+        let fused = leaders[id].map(|leader| format!("runs with {}", calls[leader].label()));
+        let moved = call.moved.map(|phase| format!("#[order({phase})]"));
+        let is_alternative = |arm: &&Arm| match &blocks[arm.block].form {
+            Form::Match(match_block) => match_block.if_let.is_none(),
+            form => matches!(form, Form::Loop(_)),
+        };
+        Description {
+            phase: resolved.phase_of(id).name.to_string(),
+            name: call.label().into(),
+            reads: list(reads.iter().flat_map(|access| shown(&access.place))),
+            writes: list(writes.iter().flat_map(|access| shown(&access.place))),
+            follows: list(neighbours.follows[id].texts()),
+            conditions: arms.join("\n"),
+            reasons: list(
+                moved.into_iter().chain(fused).chain(call.reasons.iter().map(ToString::to_string)),
+            ),
+            lags: list(lags[id].iter().flat_map(|lag| {
+                shown(&lag.place).into_iter().map(|place| format!("{} {place}", lag.writer.index()))
+            })),
+            beside: list(neighbours.beside[id].texts()),
+            arm: call
+                .arms
+                .first()
+                .filter(is_alternative)
+                .map(|arm| arm.block.index().to_string())
+                .unwrap_or_default(),
+            changes: list(
+                changed
+                    .filter_map(|&block| blocks[block].matched_place())
+                    .flat_map(|scene| shown(scene)),
+            ),
+        }
+    };
+    calls.with_ids().map(describe).collect()
+}
+
+/// For each call that fusing has moved to an earlier phase, the first call of its loop.
+fn leaders(code: &Code, effects: &Effects<'_>) -> IdVec<CallId, Option<CallId>> {
+    let mut leaders = effects.calls.map(|_| None);
+    let mut visit = |statement: &Statement| {
+        let Statement::For(for_loop) = statement else { return };
+        let members = if for_loop.is_outermost { calls_in(&for_loop.body) } else { Vec::new() };
+        let Some(&first) = members.iter().min() else { return };
+        for member in members
+            .into_iter()
+            .filter(|&one| effects.calls[one].phase != effects.calls[first].phase)
+        {
+            leaders[member] = Some(first);
+        }
+    };
+    code.update.iter().for_each(|statement| statement.walk(&mut visit));
+    leaders
+}
+
+/// A list of a [`Row`], without repeats.
+fn list(items: impl Iterator<Item = impl ToString>) -> String {
+    let mut items: Vec<String> = items.map(|item| item.to_string()).collect();
+    if items.len() > 1 {
+        let mut seen = BTreeSet::new();
+        items.retain(|item| seen.insert(item.clone()));
+    }
+    items.join("\n")
+}
+
+/// A name of a pattern is shown as a field of the matched place, as in `scene.level.score`.
+fn shown(place: &Place) -> Vec<String> {
+    let Some(binding) = place.binding() else { return vec![place.to_string()] };
+    match place.matched_place() {
+        Some(matched) if matched.segments.is_empty() && matched.starts_at(Variable::State) => {
+            vec![place.to_string()]
+        }
+        Some(matched) => {
+            shown(matched).into_iter().map(|matched| format!("{matched}.{place}")).collect()
+        }
+        // A name of a value stands for all that the value was made from.
+        None => {
+            let mut seen = BTreeSet::new();
+            let sources = binding.subject.places().filter(|source| seen.insert(*source));
+            let mut texts: Vec<String> = sources.flat_map(|source| shown(source)).collect();
+            texts.dedup();
+            texts
+        }
+    }
+}
+
+fn condition(arm: Arm, blocks: &Blocks) -> String {
+    let block = &blocks[arm.block];
+    let keyword = |own: &'static str| if arm.is_first() { own } else { "unless" };
+    match &block.form {
+        Form::Condition(condition) => {
+            format!("{} {}", keyword(condition.kind.word()), condition.expression.text)
+        }
+        Form::Match(MatchBlock { if_let: Some(text), .. }) => format!("{} {text}", keyword("if")),
+        Form::Loop(loop_block) => {
+            let fused = if block.is_fused() { "fused " } else { "" };
+            let parallel = if block.is_parallel_loop() { "parallel " } else { "" };
+            format!(
+                "{fused}{parallel}for {} in {}",
+                loop_block.pattern.label, loop_block.subject.text
+            )
+        }
+        Form::Match(match_block) => {
+            let written = &match_block.arms[arm.position];
+            let label = &written.pattern.label;
+            let guard = written.guard.as_ref().map(|guard| format!(" if {}", guard.text));
+            let guard = guard.unwrap_or_default();
+            // `Scene::Menu` says what is matched, but `None` and `_` do not.
+            if label.contains("::") {
+                format!("in {label}{guard}")
+            } else {
+                format!("{} is {label}{guard}", match_block.subject.text)
+            }
+        }
+    }
+}

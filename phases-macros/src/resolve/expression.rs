@@ -1,0 +1,374 @@
+//! Finds the places that an expression reads, and rewrites its variables for the generated code.
+
+use proc_macro2::{Group, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::parse::{ParseStream, Parser};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Expr, Ident, Member, Pat, Token, UnOp};
+
+use super::pattern::bound_names;
+use super::scope::Scope;
+use crate::effects::syntax;
+use crate::ir::{Behaviour, Expression, Place, Read, Root};
+use crate::model::{Name, Segment, Variable};
+use crate::text;
+use crate::tokens::{is_punct, keep_precedence};
+
+/// What the code around an expression needs of it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Usage {
+    /// A value, as of a condition, a factor or an index.
+    Operand,
+    /// Something to match or to go through.
+    Subject,
+}
+
+/// How the place that is being visited will be borrowed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Borrowing {
+    Shared,
+    /// An unknown method of a subject is called on the place.
+    Unknown,
+    Mutable,
+    Consumed,
+}
+
+/// An expression that ends in a `.` is half typed. It is parsed as if a method followed.
+pub(super) fn parse(tokens: &TokenStream) -> Expr {
+    let method = is_half_typed(tokens).then(|| quote!(some_method()));
+    let tokens = keep_precedence(tokens.clone());
+    syn::parse2(quote!(#tokens #method)).unwrap_or(Expr::Verbatim(tokens))
+}
+
+fn is_half_typed(tokens: &TokenStream) -> bool {
+    let tokens: Vec<TokenTree> = tokens.clone().into_iter().collect();
+    matches!(&tokens[..], [.., before, last] if is_punct(last, '.') && !is_punct(before, '.'))
+}
+
+pub(super) fn resolve(tokens: &TokenStream, usage: Usage, scope: &Scope<'_>) -> Expression {
+    let mut syntax = parse(tokens);
+    let mut resolver = Resolver::new(usage, scope);
+    resolver.behaviour.is_full_range =
+        matches!(&syntax, Expr::Range(range) if range.start.is_none() && range.end.is_none());
+    resolver.behaviour.is_pattern = matches!(syntax, Expr::Path(_) | Expr::Lit(_));
+    let bare_name = resolver.bare_name(&syntax).map(Into::into);
+    match usage {
+        Usage::Operand => resolver.visit_operand(&mut syntax),
+        Usage::Subject => resolver.visit_expr_mut(&mut syntax),
+    }
+    let mut rewritten: Vec<TokenTree> = syntax.into_token_stream().into_iter().collect();
+    if is_half_typed(tokens) {
+        rewritten.truncate(rewritten.len().saturating_sub(["some_method", "()"].len()));
+    }
+    let Resolver { reads, behaviour, .. } = resolver;
+    Expression {
+        tokens: rewritten.into_iter().collect(),
+        text: text::of(tokens),
+        reads,
+        behaviour,
+        bare_name,
+    }
+}
+
+pub(super) struct Resolver<'a> {
+    pub scope: &'a Scope<'a>,
+    usage: Usage,
+    /// The expression's own variables that are in scope, such as a closure's parameters.
+    pub locals: Vec<Name>,
+    pub borrowing: Borrowing,
+    reads: Vec<Read>,
+    behaviour: Behaviour,
+}
+
+impl<'a> Resolver<'a> {
+    fn new(usage: Usage, scope: &'a Scope<'a>) -> Self {
+        let (locals, reads, behaviour) = Default::default();
+        Self { scope, usage, locals, borrowing: Borrowing::Shared, reads, behaviour }
+    }
+
+    fn root(&self, variable: &Ident) -> Option<Root> {
+        let name = Name::new(variable.clone());
+        self.scope.root(&name).filter(|_| !self.locals.contains(&name))
+    }
+
+    /// The place that `expression` is, if it is only a name of a pattern.
+    pub fn bare_name(&self, expression: &Expr) -> Option<Place> {
+        let variable = variable(syntax::bare(expression))?;
+        let root = self.root(variable).filter(|root| matches!(root, Root::Binding(_)))?;
+        Some(self.scope.place(root, Vec::new(), variable.span()))
+    }
+
+    /// Notes a read, and returns the variable as the generated code has it.
+    fn read(&mut self, variable: &Ident, segments: Vec<Segment>) -> Option<TokenStream> {
+        let root = self.root(variable)?;
+        let span = variable.span();
+        let ident = root.ident(self.scope.options, span);
+        let is_dereferenced = self.scope.is_in_two_methods
+            && root == Root::Variable(Variable::State)
+            && !segments.is_empty();
+        self.reads.push(Read {
+            place: self.scope.place(root, segments, span).into(),
+            is_view: false,
+            is_mutable: matches!(self.borrowing, Borrowing::Mutable | Borrowing::Consumed),
+            is_consumed: self.borrowing == Borrowing::Consumed,
+        });
+        Some(if is_dereferenced {
+            quote_spanned!(span=> (*#ident))
+        } else {
+            ident.into_token_stream()
+        })
+    }
+
+    pub fn visit_borrowed(&mut self, expression: &mut Expr, borrowing: Borrowing) {
+        let outer = std::mem::replace(&mut self.borrowing, borrowing);
+        self.visit_expr_mut(expression);
+        self.borrowing = outer;
+    }
+
+    /// Runs `visit`, and then forgets the variables that it met.
+    pub fn scoped(&mut self, visit: impl FnOnce(&mut Self)) {
+        let outer_locals = self.locals.len();
+        visit(self);
+        self.locals.truncate(outer_locals);
+    }
+
+    pub fn declare(&mut self, pattern: &mut Pat) {
+        self.locals.extend(bound_names(pattern));
+        if let Pat::Guard(guarded) = pattern {
+            self.visit_operand(&mut guarded.guard);
+        }
+    }
+
+    /// The arguments of `matches!`.
+    fn visit_matches(&mut self, input: ParseStream<'_>) -> syn::Result<TokenStream> {
+        let mut value: Expr = input.parse()?;
+        let comma: Token![,] = input.parse()?;
+        let mut pattern = input.call(Pat::parse_multi_with_leading_vert)?;
+        let keyword: Option<Token![if]> = input.parse()?;
+        let mut guard = keyword.as_ref().map(|_| input.parse::<Expr>()).transpose()?;
+        input.parse::<Option<Token![,]>>()?;
+        self.visit_expr_mut(&mut value);
+        self.scoped(|this| {
+            this.declare(&mut pattern);
+            guard.iter_mut().for_each(|guard| this.visit_operand(guard));
+        });
+        Ok(quote!(#value #comma #pattern #keyword #guard))
+    }
+
+    /// The arguments of any other macro.
+    fn visit_arguments(&mut self, tokens: TokenStream) -> TokenStream {
+        let Ok(arguments) = expression_list.parse2(tokens.clone()) else {
+            let visit = |input: ParseStream<'_>| self.visit_unknown_syntax(input);
+            return visit.parse2(tokens.clone()).unwrap_or(tokens);
+        };
+        let visit = |(mut argument, separator): (Expr, Option<TokenTree>)| {
+            self.visit_expr_mut(&mut argument);
+            quote!(#argument #separator)
+        };
+        arguments.into_iter().map(visit).collect()
+    }
+
+    /// Arguments that are not Rust expressions. Any word may be a variable.
+    fn visit_unknown_syntax(&mut self, input: ParseStream<'_>) -> syn::Result<TokenStream> {
+        let mut rewritten = TokenStream::new();
+        while !input.is_empty() {
+            let is_member =
+                input.peek(Token![::]) || input.peek(Token![.]) && !input.peek(Token![..]);
+            if input.peek(Token![..]) || input.peek(Token![::]) {
+                rewritten.extend([input.parse::<TokenTree>()?]);
+            }
+            match input.parse()? {
+                TokenTree::Punct(punct) if is_member && input.peek(Ident) => {
+                    rewritten.extend([TokenTree::from(punct), input.parse()?]);
+                }
+                TokenTree::Ident(word) if !input.peek(Token![::]) => {
+                    // The fields that follow are not told apart from methods, so all of it counts.
+                    let ours = self.read(&word, following_fields(&input.fork()));
+                    rewritten.extend(ours.unwrap_or_else(|| word.into_token_stream()));
+                }
+                TokenTree::Group(old) => {
+                    let mut new = Group::new(old.delimiter(), self.visit_arguments(old.stream()));
+                    new.set_span(old.span());
+                    new.to_tokens(&mut rewritten);
+                }
+                other => other.to_tokens(&mut rewritten),
+            }
+        }
+        Ok(rewritten)
+    }
+}
+
+impl VisitMut for Resolver<'_> {
+    fn visit_expr_mut(&mut self, expression: &mut Expr) {
+        if let Some((base, segments)) = field_chain(expression) {
+            if let Some(ours) = variable(base).and_then(|variable| self.read(variable, segments)) {
+                *base = Expr::Verbatim(ours);
+            }
+        } else if !self.visit_operator(expression) {
+            visit_mut::visit_expr_mut(self, expression);
+        }
+    }
+
+    fn visit_expr_reference_mut(&mut self, reference: &mut syn::ExprReference) {
+        let borrowing =
+            if reference.mutability.is_some() { Borrowing::Mutable } else { Borrowing::Shared };
+        self.visit_borrowed(&mut reference.expr, borrowing);
+    }
+
+    fn visit_expr_method_call_mut(&mut self, call: &mut syn::ExprMethodCall) {
+        let is_known = syntax::is_known_method(call);
+        self.behaviour.calls_unknown_code |= !is_known;
+        self.behaviour.consumes |= syntax::consumes(call);
+        let borrowing = match (syntax::borrows_mutably(call), syntax::consumes(call)) {
+            (true, true) => Borrowing::Consumed,
+            (true, false) => Borrowing::Mutable,
+            _ if !is_known && self.usage == Usage::Subject => Borrowing::Unknown,
+            _ => Borrowing::Shared,
+        };
+        self.visit_borrowed(&mut call.receiver, borrowing);
+        call.args.iter_mut().for_each(|argument| self.visit_borrowed(argument, Borrowing::Shared));
+    }
+
+    fn visit_expr_call_mut(&mut self, call: &mut syn::ExprCall) {
+        self.behaviour.calls_unknown_code |= !syntax::is_known_function(call);
+        let is_view = syntax::makes_a_view(call);
+        let earlier_reads = self.reads.len();
+        visit_mut::visit_expr_call_mut(self, call);
+        self.reads[earlier_reads..].iter_mut().for_each(|read| read.is_view |= is_view);
+    }
+
+    /// `Point { x }` must keep the field's name when the variable gets another.
+    fn visit_field_value_mut(&mut self, field: &mut syn::FieldValue) {
+        if let Some(name) = variable(&field.expr).filter(|name| self.root(name).is_some()) {
+            field.colon_token.get_or_insert(Token![:](name.span()));
+        }
+        self.visit_expr_mut(&mut field.expr);
+    }
+
+    fn visit_expr_closure_mut(&mut self, closure: &mut syn::ExprClosure) {
+        self.scoped(|this| {
+            closure.inputs.iter_mut().for_each(|input| this.declare(input));
+            this.visit_expr_mut(&mut closure.body);
+        });
+    }
+
+    fn visit_block_mut(&mut self, block: &mut syn::Block) {
+        self.scoped(|this| visit_mut::visit_block_mut(this, block));
+    }
+
+    fn visit_local_mut(&mut self, local: &mut syn::Local) {
+        local.init.iter_mut().for_each(|init| self.visit_local_init_mut(init));
+        self.declare(&mut local.pat);
+    }
+
+    fn visit_expr_let_mut(&mut self, test: &mut syn::ExprLet) {
+        self.visit_expr_mut(&mut test.expr);
+        self.declare(&mut test.pat);
+    }
+
+    fn visit_expr_if_mut(&mut self, branch: &mut syn::ExprIf) {
+        self.scoped(|this| {
+            this.visit_operand(&mut branch.cond);
+            this.visit_block_mut(&mut branch.then_branch);
+        });
+        branch.else_branch.iter_mut().for_each(|(_, otherwise)| self.visit_expr_mut(otherwise));
+    }
+
+    fn visit_expr_while_mut(&mut self, while_loop: &mut syn::ExprWhile) {
+        self.scoped(|this| visit_mut::visit_expr_while_mut(this, while_loop));
+    }
+
+    fn visit_expr_for_loop_mut(&mut self, for_loop: &mut syn::ExprForLoop) {
+        self.visit_expr_mut(&mut for_loop.expr);
+        self.scoped(|this| {
+            this.declare(&mut for_loop.pat);
+            this.visit_block_mut(&mut for_loop.body);
+        });
+    }
+
+    fn visit_arm_mut(&mut self, arm: &mut syn::Arm) {
+        self.scoped(|this| {
+            this.declare(&mut arm.pat);
+            this.visit_expr_mut(&mut arm.body);
+        });
+    }
+
+    fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
+        let tokens = call.tokens.clone();
+        let is_matches = call.path.segments.last().is_some_and(|last| last.ident == "matches");
+        let visit = |input: ParseStream<'_>| self.visit_matches(input);
+        call.tokens = match is_matches.then(|| visit.parse2(tokens.clone())) {
+            Some(Ok(rewritten)) => rewritten,
+            _ => {
+                self.behaviour.calls_unknown_code = true;
+                self.visit_arguments(tokens)
+            }
+        };
+    }
+
+    /// A nested function cannot see the variables around it.
+    fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+}
+
+pub(super) fn variable(expression: &Expr) -> Option<&Ident> {
+    match expression {
+        Expr::Path(path) if path.qself.is_none() => path.path.get_ident(),
+        _ => None,
+    }
+}
+
+pub(super) fn member_segment(member: &Member) -> Segment {
+    match member {
+        Member::Named(name) => Segment::field(Name::new(name.clone())),
+        Member::Unnamed(position) => Segment::position(position.index, position.span),
+    }
+}
+
+/// The variable and the fields of `state.a.0`, with any parentheses and `(*state)`.
+pub(super) fn field_chain(expression: &mut Expr) -> Option<(&mut Expr, Vec<Segment>)> {
+    match expression {
+        Expr::Path(_) => Some((expression, Vec::new())),
+        Expr::Paren(inner) => field_chain(&mut inner.expr),
+        Expr::Group(inner) => field_chain(&mut inner.expr),
+        Expr::Unary(unary) => {
+            let is_deref = matches!(unary.op, UnOp::Deref(_));
+            field_chain(&mut unary.expr).filter(|(_, segments)| is_deref && segments.is_empty())
+        }
+        Expr::Field(field) => {
+            let (base, mut segments) = field_chain(&mut field.base)?;
+            segments.push(member_segment(&field.member));
+            Some((base, segments))
+        }
+        _ => None,
+    }
+}
+
+/// The named fields that come next, up to any method or number.
+fn following_fields(input: ParseStream<'_>) -> Vec<Segment> {
+    let mut fields = Vec::new();
+    while input.peek(Token![.])
+        && input.peek2(Ident)
+        && !input.peek3(syn::token::Paren)
+        && !input.peek3(Token![::])
+    {
+        let field = input.parse::<Token![.]>().and_then(|_| input.parse());
+        fields.extend(field.map(|name| Segment::field(Name::new(name))));
+    }
+    fields
+}
+
+/// The arguments of most macros: expressions, each with the comma or semicolon after it.
+fn expression_list(input: ParseStream<'_>) -> syn::Result<Vec<(Expr, Option<TokenTree>)>> {
+    let mut expressions = Vec::new();
+    while !input.is_empty() {
+        let expression = input.parse()?;
+        if !input.is_empty() && !input.peek(Token![,]) && !input.peek(Token![;]) {
+            return Err(input.error("not a list"));
+        }
+        expressions.push((expression, input.parse()?));
+    }
+    Ok(expressions)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,260 @@
+//! Gives the header of each block its places, and each pattern its names.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use phases_core::PhaseKind;
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::{BinOp, Expr};
+
+use super::expression::{self, Usage};
+use super::pattern::{self, Site, bound_names};
+use super::scope::Scope;
+use super::splice::{Spliced, SplicedBlock};
+use super::subject::{self, Matched, Values};
+use crate::effects::syntax::{self, Filter};
+use crate::errors::Errors;
+use crate::ids::BlockId;
+use crate::ir::{
+    Arm, Block, Blocks, Condition, Form, Iteration, Location, LoopBlock, MatchArm, MatchBlock,
+    Part, Phases, Place,
+};
+use crate::model::{ArmTemplate, ConditionKind, Name, Options};
+use crate::text;
+use crate::tokens::first_span;
+
+pub(super) fn resolve(
+    options: &Options,
+    spliced: &Spliced<'_>,
+    phases: &Phases<'_>,
+    errors: &mut Errors,
+) -> Blocks {
+    let blocks_of = |is_render: bool| -> BTreeSet<BlockId> {
+        let calls = spliced.calls.iter().map(|(call, _)| call);
+        let calls =
+            calls.filter(|call| (phases[call.phase].kind == PhaseKind::Render) == is_render);
+        calls.flat_map(|call| &call.arms).map(|arm| arm.block).collect()
+    };
+    let (rendered, updated) = (blocks_of(true), blocks_of(false));
+
+    let mut blocks = Blocks::default();
+    let mut values = Values::default();
+    for (id, block) in spliced.blocks.with_ids() {
+        let mut scope = Scope::inside(options, &block.outer, &blocks);
+        let is_scene = matches!(block.header, Header::Match { next: Some(_), .. });
+        scope.is_in_two_methods = rendered.contains(&id) && (is_scene || updated.contains(&id));
+        let mistakes_before = errors.mistakes().len();
+        let form = HeaderResolver { id, block, scope: &scope, values: &mut values, errors }.form();
+        blocks.push(Block {
+            form,
+            span: block.template.span,
+            is_trusted: block.template.is_trusted,
+            lints: block.template.lints.clone(),
+            outer: block.outer.clone(),
+            moment: block.moment,
+            is_broken: errors.mistakes().len() > mistakes_before,
+        });
+    }
+    blocks
+}
+
+/// The header of a block that has arms of its own, without those that a `#[cfg]` leaves out.
+pub(super) enum Header<'a> {
+    Condition(ConditionKind, &'a TokenStream),
+    Match {
+        subject: &'a TokenStream,
+        next: Option<&'a TokenStream>,
+        arms: Vec<&'a ArmTemplate>,
+    },
+    Loop {
+        pattern: &'a TokenStream,
+        subject: &'a TokenStream,
+        fused: Option<Span>,
+        iteration: Iteration,
+    },
+}
+
+struct HeaderResolver<'a> {
+    id: BlockId,
+    block: &'a SplicedBlock<'a>,
+    scope: &'a Scope<'a>,
+    values: &'a mut Values,
+    errors: &'a mut Errors,
+}
+
+impl HeaderResolver<'_> {
+    fn form(&mut self) -> Form {
+        match &self.block.header {
+            Header::Condition(kind, tokens) => self.condition(*kind, tokens),
+            Header::Match { subject, next, arms } => {
+                let guards = arms.iter().flat_map(|arm| &arm.guard);
+                for name in guards
+                    .filter_map(|guard| let_names(&expression::parse(guard)).into_iter().next())
+                {
+                    self.errors.at(
+                        name.span(),
+                        "a guard cannot bind names",
+                        "put another `match` inside the arm",
+                    );
+                }
+                let next = next.and_then(|tokens| self.next_place(tokens));
+                Form::Match(MatchBlock { next, ..self.match_block(subject, arms) })
+            }
+            Header::Loop { pattern, subject, fused, iteration } => {
+                let matched = self.values.resolve(subject, true, self.scope);
+                let site =
+                    site(Arm::first(self.id), self.block, &matched, Some(*iteration), self.scope);
+                let filtered = filtered_parts(subject, &site);
+                let pattern = pattern::resolve(pattern, &site, self.errors).into();
+                let subject = matched.subject.clone();
+                Form::Loop(LoopBlock {
+                    subject,
+                    pattern,
+                    iteration: *iteration,
+                    fused: *fused,
+                    filtered,
+                })
+            }
+        }
+    }
+
+    fn condition(&mut self, kind: ConditionKind, tokens: &TokenStream) -> Form {
+        let syntax = expression::parse(tokens);
+        let has_let = conjuncts(&syntax).into_iter().any(is_let);
+        if has_let && kind == ConditionKind::If {
+            return Form::Match(MatchBlock {
+                if_let: Some(text::of(tokens)),
+                ..self.if_let(&syntax)
+            });
+        }
+        let mut expression = expression::resolve(tokens, Usage::Operand, self.scope);
+        if has_let {
+            let condition = &expression.tokens;
+            expression.tokens = quote!(if #condition { true } else { false });
+        }
+        Form::Condition(Condition { kind, expression: expression.into() })
+    }
+
+    /// `if let a = b && c` is `match b { a if c => …, _ => … }`. Any other chain gives its names as
+    /// a tuple.
+    fn if_let(&mut self, condition: &Expr) -> MatchBlock {
+        let span = self.block.template.span;
+        let arm = |pattern: TokenStream, guard: Option<TokenStream>| ArmTemplate {
+            pattern,
+            guard,
+            body_span: span,
+            marker: None,
+        };
+        let (subject, first) = match conjuncts(condition).split_first() {
+            Some((Expr::Let(test), others)) if !others.iter().copied().any(is_let) => {
+                let guard = (!others.is_empty()).then(|| quote!(#(#others)&&*));
+                (test.expr.to_token_stream(), arm(test.pat.to_token_stream(), guard))
+            }
+            _ => {
+                let names = let_names(condition).into_iter().map(|name| name.ident);
+                let some = quote_spanned!(span=> ::core::option::Option::Some((#(#names,)*)));
+                (
+                    quote!(if #condition { #some } else { ::core::option::Option::None }),
+                    arm(some, None),
+                )
+            }
+        };
+        self.match_block(&subject, &[&first, &arm(quote!(_), None)])
+    }
+
+    fn match_block(&mut self, subject: &TokenStream, templates: &[&ArmTemplate]) -> MatchBlock {
+        let has_binding_modes =
+            templates.iter().any(|arm| pattern::has_binding_modes(&arm.pattern));
+        let matched = self.values.resolve(subject, has_binding_modes, self.scope);
+        let mut arms = Vec::new();
+        for (position, template) in templates.iter().enumerate() {
+            let site =
+                site(Arm { block: self.id, position }, self.block, &matched, None, self.scope);
+            let pattern = pattern::resolve(&template.pattern, &site, self.errors);
+            let scope = self.scope.with(&pattern.names);
+            let guard = template
+                .guard
+                .as_ref()
+                .map(|guard| expression::resolve(guard, Usage::Operand, &scope).into());
+            arms.push(MatchArm { pattern: pattern.into(), guard, body_span: template.body_span });
+        }
+        MatchBlock { subject: matched.subject, arms, next: None, if_let: None }
+    }
+
+    fn next_place(&mut self, tokens: &TokenStream) -> Option<Rc<Place>> {
+        let place = subject::place(&expression::parse(tokens), self.scope);
+        let place = place.filter(Place::is_fixed_in_state);
+        if place.is_none() {
+            let help = "give an `Option` of the matched type, as in `#[next(state.next_scene)]`";
+            self.errors.at(first_span(tokens), "`#[next]` needs a fixed place of the state", help);
+        }
+        place.map(Rc::new)
+    }
+}
+
+fn site<'a>(
+    arm: Arm,
+    block: &'a SplicedBlock<'a>,
+    matched: &'a Matched,
+    iteration: Option<Iteration>,
+    scope: &'a Scope<'a>,
+) -> Site<'a> {
+    Site { arm, outer: &block.outer, matched, iteration, scope }
+}
+
+/// See [`LoopBlock::filtered`]. The parameter of a filter is one more pattern for the loop's element.
+fn filtered_parts(iterator: &TokenStream, site: &Site<'_>) -> Vec<Location> {
+    let mut parts = Vec::new();
+    for filter in syntax::filters(&expression::parse(iterator)) {
+        let Filter::OfItem(closure) = filter else {
+            return vec![site.matched.location.with(Part::Each, None)];
+        };
+        // A filter takes a reference to the item, which a `&` in its pattern only looks through.
+        let mut parameter = closure.inputs.first();
+        while let Some(
+            syn::Pat::Reference(syn::PatReference { pat, .. })
+            | syn::Pat::Type(syn::PatType { pat, .. }),
+        ) = parameter
+        {
+            parameter = Some(pat);
+        }
+        let parameter =
+            pattern::resolve(&parameter.to_token_stream(), site, &mut Errors::default());
+        let is_exact = |location: &Location| {
+            location.origin == site.matched.location.origin
+                && !location.steps.iter().any(|step| matches!(step.part, Part::Somewhere { .. }))
+        };
+        if !parameter.names.iter().all(|name| is_exact(&name.location)) {
+            return vec![site.matched.location.with(Part::Each, None)];
+        }
+        let scope = site.scope.with(&parameter.names);
+        let body = expression::resolve(&closure.body.to_token_stream(), Usage::Operand, &scope);
+        let of_item = body.places().filter(|place| place.arm() == Some(site.arm));
+        parts.extend(of_item.map(|place| place.location.clone()));
+    }
+    parts
+}
+
+/// The parts of `a && b && c`.
+fn conjuncts(condition: &Expr) -> Vec<&Expr> {
+    match condition {
+        Expr::Binary(both) if matches!(both.op, BinOp::And(_)) => {
+            [conjuncts(&both.left), conjuncts(&both.right)].concat()
+        }
+        _ => vec![condition],
+    }
+}
+
+fn is_let(condition: &Expr) -> bool {
+    matches!(condition, Expr::Let(_))
+}
+
+/// The names that the `let`s of a condition bind, without repeats.
+fn let_names(condition: &Expr) -> Vec<Name> {
+    let names = conjuncts(condition).into_iter().flat_map(|conjunct| match conjunct {
+        Expr::Let(test) => bound_names(&test.pat),
+        _ => Vec::new(),
+    });
+    BTreeSet::from_iter(names).into_iter().collect()
+}
