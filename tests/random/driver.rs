@@ -6,9 +6,12 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use phases::{Clock, Events, FrameReport, Observer, SystemError, SystemRun};
-use shared::{Action, Control, Run};
+use serde::{Deserialize, Serialize};
+use shared::{Action, Control, Run, Way};
 
-#[derive(Clone, Default)]
+const ORIGIN: (u64, u64) = (0, 0);
+
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Game {
     a: u64,
     b: u64,
@@ -19,19 +22,27 @@ pub struct Game {
     q0: Events<u64>,
     q1: Events<u64>,
     q2: Events<u64>,
-    units: [(u64, u64); 2],
+    units: [Unit; 2],
     scene: Scene,
     next: Option<Scene>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Unit {
+    u: u64,
+    v: u64,
+    mail: Events<u64>,
+    parts: [u64; 2],
+}
+
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Scene {
     A(Room),
     B(Room),
     C,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Room {
     x: u64,
     y: u64,
@@ -40,7 +51,7 @@ pub struct Room {
     next_turn: Option<Turn>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Turn {
     P(u64),
     Q,
@@ -203,86 +214,140 @@ impl Observer<Game> for Watch {
     }
 }
 
-/// Follows the script both ways, and leaves the plain trace. Splitting a loop or a fork changes the
-/// order of the systems' lines, but nothing else.
-fn compare(script: &[Action], plain: fn(&[Action]), observed: fn(&[Action])) {
-    let sorted = |trace: &str| {
-        let mut lines: Vec<String> = trace.lines().map(String::from).collect();
-        let is_of_system = |line: &String| line.contains(" saw");
-        lines
-            .chunk_by_mut(|one, other| is_of_system(one) && is_of_system(other))
-            .for_each(<[_]>::sort);
-        lines
-    };
-    observed(script);
-    let seen = sorted(&std::mem::take(&mut *TRACE.lock().unwrap()));
-    plain(script);
-    let expected = sorted(&TRACE.lock().unwrap());
-    if let Some(at) = (0..seen.len()).find(|&at| seen.get(at) != expected.get(at)) {
-        log(&format!("with an observer, line {at} is `{}`", seen[at]));
+/// What all schedules do in the same way, so that it is compiled once.
+#[derive(Default)]
+struct Caller {
+    game: Game,
+    host: u64,
+    target: u64,
+    watch: Watch,
+}
+
+type Outcome = Result<Option<FrameReport>, SystemError<Failure>>;
+
+trait Schedule {
+    fn call(&mut self, method: Action, is_observed: bool, caller: &mut Caller) -> Outcome;
+    fn clock(&mut self) -> &mut Clock;
+    fn snapshot(&self) -> Box<dyn Schedule>;
+    fn save_and_load(&mut self);
+}
+
+fn reloaded<T: Serialize + for<'a> Deserialize<'a>>(value: &T) -> T {
+    serde_json::from_value(serde_json::to_value(value).unwrap()).unwrap()
+}
+
+fn play(mut run: Box<dyn Schedule>, way: Way, script: &[Action]) {
+    let mut caller = Caller::default();
+    let mut snapshot = None;
+    for &action in script {
+        log(&format!("{action:?}"));
+        let game = &mut caller.game;
+        match action {
+            Action::Clock(change) => control(run.clock(), change),
+            Action::Send(queue, event) => game.queues()[queue].send(event),
+            Action::Drain(queue) => {
+                log(&format!("{:?}", game.queues()[queue].drain().collect::<Vec<_>>()));
+            }
+            Action::Ask(variant) => game.next = Some(scene(variant)),
+            Action::Snapshot => snapshot = Some((game.clone(), run.snapshot())),
+            Action::Restore => {
+                let (old_game, old_run) = snapshot.as_ref().unwrap();
+                (*game, run) = (old_game.clone(), old_run.snapshot());
+            }
+            method => log_result(|| run.call(method, way == Way::Observed, &mut caller)),
+        }
+        let Caller { game, host, target, .. } = &mut caller;
+        if way == Way::Saved && action.is_frame() {
+            *game = reloaded(game);
+            run.save_and_load();
+        }
+        let held = game.queues().map(|queue| queue.len());
+        let scene = game.scene.summary();
+        let units = game.units.each_ref().map(|one| (one.u, one.v, one.parts, one.mail.len()));
+        log(&format!("state {:?} {held:?} {host} {target} {scene:?} {units:?}", game.numbers()));
     }
 }
 
-/// Defines `follow` for the `Loop` in scope.
+/// The methods of a schedule, as `Schedule::call` runs them.
+macro_rules! call {
+    ($run:expr, $method:expr, $caller:expr, $update:ident, $tick:ident, $render:ident, $shutdown:ident $(, $watch:ident)?) => {{
+        let Caller { game, host, target, .. } = $caller;
+        match $method {
+            Action::Update(millis) => {
+                $run.$update(game, host, Duration::from_millis(millis) $(, &mut $caller.$watch)?).map(Some)
+            }
+            Action::Tick => $run.$tick(game, host $(, &mut $caller.$watch)?).map(Some),
+            Action::Render => $run.$render(game, target $(, &mut $caller.$watch)?).map(|()| None),
+            _ => $run.$shutdown(game, host $(, &mut $caller.$watch)?).map(|()| None),
+        }
+    }};
+}
+
+/// Defines `follow` for the `Loop` and the `Unfused` in scope.
 macro_rules! follow {
     () => {
-        follow!(follow, update, tick, render, shutdown,);
-    };
-    (observed) => {
-        follow!(plain, update, tick, render, shutdown,);
-        follow!(observed, update_with, tick_with, render_with, shutdown_with, watch);
-        pub fn follow(script: &[Action]) {
-            compare(script, plain, observed);
+        #[derive(Clone)]
+        enum Either {
+            Fused(Loop),
+            Unfused(Unfused),
         }
-    };
-    ($name:ident, $update:ident, $tick:ident, $render:ident, $shutdown:ident, $($watch:ident)?) => {
-        pub fn $name(script: &[Action]) {
-            $(let mut $watch = Watch::default();)?
-            let mut run = Loop::new();
-            let mut game = Game::default();
-            let mut host = 0;
-            let mut target = 0;
-            let mut snapshot = None;
-            for &action in script {
-                log(&format!("{action:?}"));
-                match action {
-                    Action::Update(millis) => {
-                        let elapsed = Duration::from_millis(millis);
-                        log_result(|| run.$update(&mut game, &mut host, elapsed, $(&mut $watch)?).map(Some));
+
+        impl Schedule for Either {
+            fn call(&mut self, method: Action, is_observed: bool, caller: &mut Caller) -> Outcome {
+                match self {
+                    Self::Fused(run) if is_observed => call!(
+                        run,
+                        method,
+                        caller,
+                        update_with,
+                        tick_with,
+                        render_with,
+                        shutdown_with,
+                        watch
+                    ),
+                    Self::Fused(run) => call!(run, method, caller, update, tick, render, shutdown),
+                    Self::Unfused(run) => {
+                        call!(run, method, caller, update, tick, render, shutdown)
                     }
-                    Action::Tick => log_result(|| run.$tick(&mut game, &mut host, $(&mut $watch)?).map(Some)),
-                    Action::Render => log_result(|| run.$render(&game, &mut target, $(&mut $watch)?).map(|()| None)),
-                    Action::Shutdown => {
-                        log_result(|| run.$shutdown(&mut game, &mut host, $(&mut $watch)?).map(|()| None));
-                    }
-                    Action::Clock(change) => control(run.clock_mut(), change),
-                    Action::Send(queue, event) => game.queues()[queue].send(event),
-                    Action::Drain(queue) => {
-                        log(&format!("{:?}", game.queues()[queue].drain().collect::<Vec<_>>()));
-                    }
-                    Action::Ask(variant) => game.next = Some(scene(variant)),
-                    Action::Snapshot => snapshot = Some((game.clone(), run.clone())),
-                    Action::Restore => (game, run) = snapshot.clone().unwrap(),
                 }
-                let held = game.queues().map(|queue| queue.len());
-                let scene = game.scene.summary();
-                log(&format!(
-                    "state {:?} {held:?} {host} {target} {scene:?} {:?}",
-                    game.numbers(),
-                    game.units
-                ));
             }
+
+            fn clock(&mut self) -> &mut Clock {
+                match self {
+                    Self::Fused(run) => run.clock_mut(),
+                    Self::Unfused(run) => run.clock_mut(),
+                }
+            }
+
+            fn snapshot(&self) -> Box<dyn Schedule> {
+                Box::new(self.clone())
+            }
+
+            fn save_and_load(&mut self) {
+                let Self::Fused(run) = self else { unreachable!() };
+                *run = reloaded(run);
+            }
+        }
+
+        pub fn follow(way: Way, script: &[Action]) {
+            let run = match way {
+                Way::Unfused => Either::Unfused(Unfused::new()),
+                _ => Either::Fused(Loop::new()),
+            };
+            play(Box::new(run), way, script);
         }
     };
 }
 
-/// Each line of the file is the number of a schedule and a script for it.
+/// Each line of the file is the number of a schedule and a script for it. Prints a trace for each way.
 fn main() {
     let input = std::fs::read_to_string(std::env::args().nth(1).unwrap()).unwrap();
     for line in input.lines() {
         let (schedule, script) = line.split_once(' ').unwrap();
         let script: Vec<Action> = script.split(';').map(parse).collect();
-        SCHEDULES[schedule.parse::<usize>().unwrap()](&script);
-        println!("{}", std::mem::take(&mut *TRACE.lock().unwrap()));
+        for way in Way::ALL {
+            SCHEDULES[schedule.parse::<usize>().unwrap()](way, &script);
+            println!("{}", std::mem::take(&mut *TRACE.lock().unwrap()));
+        }
     }
 }

@@ -5,29 +5,27 @@ use fastrand::Rng;
 use crate::layout::{BUILT_IN, Layout};
 use crate::shared::RATES;
 use crate::spec::{
-    Binding, Block, BlockKind, Choice, Constraint, Entry, FIELDS, Item, Listing, Moment, OwnPhase,
-    Param, ParamKind, Period, Place, QUEUES, Side, Spec, Subject, System,
+    Binding, Block, BlockKind, Choice, Constraint, Elements, Entry, FIELDS, Item, Iteration,
+    Listing, Loop, Moment, OwnPhase, Param, ParamKind, Period, Place, QUEUES, Side, Spec, Style,
+    Subject, System,
 };
 
-const CHANGES: usize = 200;
-
-pub fn spec(rng: &mut Rng, runs_only_in_steps: bool) -> Spec {
+pub fn spec(rng: &mut Rng, style: Style) -> Spec {
     let rate = rng.choice(RATES).unwrap();
-    let mut spec = Spec { rate, uses_threads: rng.bool(), runs_only_in_steps, ..Spec::default() };
-    // Few phases, so that systems meet in them.
-    let mut phases: Vec<String> = vec!["Update".into(), "Movement".into(), "Render".into()];
-    phases.extend((0..2).map(|_| rng.choice(BUILT_IN).unwrap().0.to_owned()));
-    phases.extend(rng.choice(["Startup", "Shutdown", "PostUpdate"]).map(String::from));
-    if runs_only_in_steps {
-        phases = vec!["PhysicsUpdate".into(), "Movement".into(), "OnCollision".into()];
-    }
-    if runs_only_in_steps || rng.bool() {
+    let mut spec = Spec { rate, uses_threads: rng.bool(), style, ..Spec::default() };
+    let mut phases = phases(rng, style);
+    if style == Style::OnlySteps || rng.u8(..if style == Style::Loops { 6 } else { 2 }) == 0 {
         spec.entries.push(scenes());
     }
-
-    for number in 0..CHANGES {
-        let mut grower = Grower { spec: spec.clone(), phases: phases.clone(), rng };
-        if number < 3 {
+    let (own_phases, changes) = match style {
+        // The more a schedule does, the less can be fused. Small ones come close to the limit.
+        Style::Loops => (usize::from(rng.u8(..8) == 0), rng.usize(3..30).min(rng.usize(3..30))),
+        _ => (3, 160),
+    };
+    for number in 0..own_phases + changes {
+        let names = Vec::new();
+        let mut grower = Grower { spec: spec.clone(), phases: phases.clone(), names, number, rng };
+        if number < own_phases {
             grower.add_phase();
         } else {
             grower.change();
@@ -38,11 +36,22 @@ pub fn spec(rng: &mut Rng, runs_only_in_steps: bool) -> Spec {
         }
     }
     spec.outputs = outputs(&spec, rng);
-    // After a panic in a loop that was split, other elements have been done.
-    let layout = Layout::new(&spec, None).unwrap();
-    let mut in_loops = layout.calls.iter().filter(|call| call.loop_depth().is_some());
-    spec.is_observed = !in_loops.any(|call| spec.systems[call.system].may_panic) && rng.bool();
     spec
+}
+
+/// The phases to put systems in. They are few, so that systems meet in them.
+fn phases(rng: &mut Rng, style: Style) -> Vec<String> {
+    let in_steps = vec!["PhysicsUpdate", "Movement", "OnCollision"];
+    let phases = match style {
+        Style::Loops if rng.bool() => vec!["Input", "Update", "Forces"],
+        Style::Loops | Style::OnlySteps => in_steps,
+        Style::Broad => {
+            let [first, second] = [(); 2].map(|()| rng.choice(BUILT_IN).unwrap().0);
+            let rare = rng.choice(["Startup", "Shutdown", "PostUpdate"]).unwrap();
+            vec!["Update", "Movement", "Render", first, second, rare]
+        }
+    };
+    phases.into_iter().map(String::from).collect()
 }
 
 /// A `#[next]` match with every kind of list in it, all of them empty.
@@ -68,36 +77,46 @@ struct Grower<'a> {
     spec: Spec,
     /// The phases to put systems in.
     phases: Vec<String>,
+    /// The names that patterns bind where the new entry will stand, innermost last.
+    names: Vec<Place>,
+    /// Counts the changes.
+    number: usize,
     rng: &'a mut Rng,
 }
 
 impl Grower<'_> {
     fn change(&mut self) {
-        match self.rng.u8(..46) {
-            0..=17 => {
-                let item = self.new_system();
-                let listing = self.listing(item);
-                self.insert(Entry::Listing(listing));
+        let roll = match self.spec.style {
+            Style::Loops if self.spec.systems.is_empty() => self.rng.u8(52..64),
+            Style::Loops => self.rng.u8(..64),
+            _ => self.rng.u8(..50),
+        };
+        if (32..=39).contains(&roll) {
+            if let Some(constraint) = self.constraint()
+                && let Some(system) = self.rng.choice(&mut self.spec.systems)
+            {
+                system.constraints.push(constraint);
             }
-            18..=21 => self.add_block(),
-            44 | 45 => self.insert(Entry::For(Vec::new())),
-            40..=43 => self.add_match(),
-            22 => self.insert(Entry::Parallel(Vec::new())),
-            23..=27 => self.add_group(),
-            28..=31 => {
-                if let Some(item) = self.known_item() {
-                    let listing = self.listing(item);
-                    self.insert(Entry::Listing(listing));
-                }
-            }
-            _ => {
-                if let Some(constraint) = self.constraint()
-                    && let Some(system) = self.rng.choice(&mut self.spec.systems)
-                {
-                    system.constraints.push(constraint);
-                }
-            }
+            return;
         }
+        let path = self.choose_list();
+        let entry = match roll {
+            0..=17 => self.new_entry(),
+            18..=21 | 50..=53 => self.block(),
+            22 => Entry::Parallel(Vec::new()),
+            23..=27 => self.group(),
+            28..=31 => match self.known_item() {
+                Some(item) => Entry::Listing(self.listing(item)),
+                None => return,
+            },
+            40..=45 | 54..=56 => self.match_block(),
+            _ => self.for_loop(),
+        };
+        let mut list = &mut self.spec.entries;
+        for (block, arm) in path {
+            list = list[block].lists().swap_remove(arm);
+        }
+        list.insert(self.rng.usize(..=list.len()), entry);
     }
 
     fn add_phase(&mut self) {
@@ -119,25 +138,69 @@ impl Grower<'_> {
         self.phases.push(name);
     }
 
-    fn add_block(&mut self) {
+    fn block(&mut self) -> Entry {
         let kinds =
             [BlockKind::If, BlockKind::If, BlockKind::Enter, BlockKind::Exit, BlockKind::Scale];
         let block = Block {
             kind: self.rng.choice(kinds).unwrap(),
-            place: self.any_number(),
+            place: self.tested_number(),
             limit: self.rng.u64(1..3),
         };
-        self.insert(Entry::Block { block, then: Vec::new(), otherwise: Vec::new() });
+        Entry::Block { block, then: self.body(&[]), otherwise: Vec::new() }
     }
 
-    fn add_match(&mut self) {
-        let subject = if self.rng.u8(..3) == 0 { Subject::Scene } else { Subject::Turn };
-        let guard = self.rng.bool().then(|| self.any_number());
-        let choice = Choice { subject, has_next: false, guard };
-        self.insert(Entry::Match { choice, arms: vec![Vec::new(); subject.variants()] });
+    fn match_block(&mut self) -> Entry {
+        let subject = match self.rng.u8(..12) {
+            0 | 1 => Subject::Scene,
+            2..=4 => Subject::Turn,
+            _ if self.names.contains(&Place::Inbox) && self.rng.u8(..3) == 0 => Subject::Turn,
+            5 => Subject::AnyRoom,
+            6 => Subject::Number(self.any_number()),
+            7 => Subject::IfLet(self.any_number()),
+            8 => Subject::Slice,
+            9 => Subject::Constant,
+            _ => Subject::Remainder(self.tested_number()),
+        };
+        let guard = match subject {
+            Subject::Scene if self.rng.bool() => Some(Place::Room(0)),
+            Subject::Scene | Subject::Turn if self.rng.bool() => Some(self.any_number()),
+            _ => None,
+        };
+        let arms = (0..subject.variants()).map(|arm| self.body(subject.names(arm))).collect();
+        Entry::Match { choice: Choice { subject, has_next: false, guard }, arms }
     }
 
-    fn add_group(&mut self) {
+    fn for_loop(&mut self) -> Entry {
+        let iterations = [Iteration::IterMut, Iteration::Unknown, Iteration::Filtered];
+        let is_first = self.spec.systems.is_empty();
+        let over = match self.rng.u8(if is_first { 2 } else { 0 }..10) {
+            0 | 1 => Elements::Range(self.tested_number()),
+            2 => Elements::Copies,
+            _ if self.names.contains(&Place::Unit(0)) => Elements::Parts,
+            3..=6 => Elements::Units(Iteration::Place),
+            _ => Elements::Units(self.rng.choice(iterations).unwrap()),
+        };
+        let is_fused = self.spec.style != Style::Broad && (is_first || self.rng.u8(..5) > 0);
+        let body = [(); 3].map(|()| self.body(over.names()))[self.rng.usize(..2)..].concat();
+        Entry::For(Loop { over, fused: is_fused.then_some(self.number) }, body)
+    }
+
+    /// Up to two new systems, for a list in which `names` are bound too.
+    fn body(&mut self, names: &[Place]) -> Vec<Entry> {
+        let outer = self.names.len();
+        self.names.extend(names);
+        let fewest = usize::from(self.spec.style == Style::Loops && !names.is_empty());
+        let body = (0..self.rng.usize(fewest..=fewest + 1)).map(|_| self.new_entry()).collect();
+        self.names.truncate(outer);
+        body
+    }
+
+    fn new_entry(&mut self) -> Entry {
+        let item = self.new_system();
+        Entry::Listing(self.listing(item))
+    }
+
+    fn group(&mut self) -> Entry {
         let mut members = Vec::new();
         for _ in 0..self.rng.usize(1..4) {
             let item = match self.known_item() {
@@ -149,33 +212,44 @@ impl Grower<'_> {
             members.push(member);
         }
         self.spec.groups.push(members);
-        let listing = self.listing(Item::Group(self.spec.groups.len() - 1));
-        self.insert(Entry::Listing(listing));
+        Entry::Listing(self.listing(Item::Group(self.spec.groups.len() - 1)))
     }
 
-    /// Puts an entry anywhere in the list, and often inside a block.
-    fn insert(&mut self, entry: Entry) {
+    /// Any list, and often one inside a block: the position and the arm of each block on the way.
+    fn choose_list(&mut self) -> Vec<(usize, usize)> {
+        let mut path = Vec::new();
         let mut list = &mut self.spec.entries;
         loop {
             let is_block = |at: &usize| !matches!(list[*at], Entry::Listing(_));
             let blocks: Vec<usize> = (0..list.len()).filter(is_block).collect();
             if blocks.is_empty() || self.rng.u8(..4) == 0 {
-                list.insert(self.rng.usize(..=list.len()), entry);
-                return;
+                return path;
             }
             let block = self.rng.choice(blocks).unwrap();
-            list = self.rng.choice(list[block].lists()).unwrap();
+            let arm = self.rng.usize(..list[block].lists().len());
+            self.names.extend(match &list[block] {
+                Entry::Match { choice, .. } => choice.subject.names(arm),
+                Entry::For(header, _) => header.over.names(),
+                _ => &[],
+            });
+            path.push((block, arm));
+            list = list[block].lists().swap_remove(arm);
         }
     }
 
     fn new_system(&mut self) -> Item {
         let phase = self.phase();
         let mut params: Vec<Param> = Vec::new();
-        for _ in 0..self.rng.usize(1..5) {
+        let style = self.spec.style;
+        for _ in 0..self.rng.usize(1..if style == Style::Loops { 3 } else { 5 }) {
             params.push(if phase == "Render" { self.render_param() } else { self.param() });
         }
-        let is_fallible = self.rng.u8(..8) == 0 && !self.spec.runs_only_in_steps;
-        let may_panic = self.rng.u8(..10) == 0 && !self.spec.runs_only_in_steps;
+        let is_fallible = match style {
+            Style::Broad => self.rng.u8(..8) == 0,
+            Style::Loops => self.rng.u8(..40) == 0,
+            Style::OnlySteps => false,
+        };
+        let may_panic = style == Style::Broad && self.rng.u8(..10) == 0;
         self.spec.systems.push(System {
             phase,
             constraints: Vec::new(),
@@ -187,10 +261,12 @@ impl Grower<'_> {
     }
 
     fn param(&mut self) -> Param {
-        let number = Some(self.number());
+        let number = Some(self.any_number());
         let queue = Some(self.queue());
-        let (kind, place) = match self.rng.u8(..34) {
-            13..=20 | 23 | 24 if self.spec.runs_only_in_steps => (ParamKind::Time, None),
+        // Systems that keep to their own numbers leave a loop free to be fused.
+        let is_tame = self.spec.style == Style::Loops && self.rng.u8(..4) > 0;
+        let (kind, place) = match self.rng.u8(..if is_tame { 9 } else { 34 }) {
+            13..=20 | 23 | 24 if self.spec.style == Style::OnlySteps => (ParamKind::Time, None),
             28 | 29 => (ParamKind::NextScene, None),
             30..=32 => (ParamKind::NextTurn, None),
             0..=2 => (ParamKind::Copy, number),
@@ -213,7 +289,7 @@ impl Grower<'_> {
         match self.rng.u8(..4) {
             0 => Param { kind: ParamKind::Target, place: None },
             1 => Param { kind: ParamKind::Time, place: None },
-            _ => Param { kind: ParamKind::Read, place: Some(self.number()) },
+            _ => Param { kind: ParamKind::Read, place: Some(self.any_number()) },
         }
     }
 
@@ -228,7 +304,7 @@ impl Grower<'_> {
         if self.rng.u8(..8) == 0 {
             listing.order = Some(self.phase());
         }
-        if self.rng.u8(..4) == 0 {
+        if self.rng.u8(..if self.spec.style == Style::Loops { 8 } else { 4 }) == 0 {
             listing.constraints.extend(self.constraint());
         }
         if let Item::Group(group) = item
@@ -238,11 +314,11 @@ impl Grower<'_> {
         }
         for key in self.keys(item) {
             let is_bound = listing.bindings.iter().any(|binding| binding.key == key);
-            if is_bound || self.rng.u8(..3) > 0 {
+            let has_inbox = matches!(key, Place::Queue(_)) && self.names.contains(&Place::Inbox);
+            if is_bound || !has_inbox && self.rng.u8(..3) > 0 {
                 continue;
             }
             let value = match key {
-                Place::Queue(_) if self.rng.bool() => Place::Inbox,
                 Place::Queue(_) => self.queue(),
                 _ if self.rng.u8(..4) == 0 => Place::ListAt(self.rng.usize(..FIELDS.len())),
                 _ => self.any_number(),
@@ -293,17 +369,32 @@ impl Grower<'_> {
         }
     }
 
-    /// Often one that only some arms have.
+    /// Often a name that is bound here, and then mostly an inner one.
     fn any_number(&mut self) -> Place {
-        match self.rng.u8(..7) {
-            5 | 6 => Place::Unit(self.rng.usize(..2)),
-            0 | 1 => Place::Room(self.rng.usize(..2)),
-            2 => Place::Turn,
-            _ => self.number(),
+        let is_number = |name: &&Place| !matches!(name, Place::Inbox | Place::Mail);
+        let names: Vec<Place> = self.names.iter().filter(is_number).copied().collect();
+        if names.is_empty()
+            || self.rng.u8(..if self.spec.style == Style::Loops { 6 } else { 2 }) == 0
+        {
+            return self.number();
         }
+        names[self.rng.usize(..names.len()).max(self.rng.usize(..names.len()))]
+    }
+
+    /// What a condition or a header reads.
+    fn tested_number(&mut self) -> Place {
+        let may_look_at_queues = self.spec.style != Style::OnlySteps;
+        if may_look_at_queues && self.rng.u8(..8) == 0 {
+            return Place::Held(self.rng.usize(..QUEUES));
+        }
+        self.any_number()
     }
 
     fn queue(&mut self) -> Place {
-        Place::Queue(self.rng.usize(..QUEUES))
+        let own = self.names.iter().rfind(|name| matches!(name, Place::Inbox | Place::Mail));
+        match own {
+            Some(&queue) if self.rng.u8(..3) > 0 => queue,
+            _ => Place::Queue(self.rng.usize(..QUEUES)),
+        }
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::interpreter::WrongRule;
 use crate::spec::{
-    Block, BlockKind, Choice, Constraint, Entry, Item, Listing, Moment, Param, Period, Place, Side,
-    Spec, Subject,
+    Block, BlockKind, Choice, Constraint, Entry, Item, Listing, Loop, Moment, Param, ParamKind,
+    Period, Place, Side, Spec, Subject,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -72,7 +72,7 @@ pub struct Arm {
 pub enum Header {
     Condition(Block),
     Match(Choice),
-    For,
+    For(Loop),
 }
 
 impl Header {
@@ -84,6 +84,18 @@ impl Header {
 impl Arm {
     pub fn choice(&self) -> Option<Choice> {
         if let Header::Match(choice) = self.header { Some(choice) } else { None }
+    }
+
+    pub fn as_loop(&self) -> Option<Loop> {
+        if let Header::For(header) = self.header { Some(header) } else { None }
+    }
+
+    pub fn binds(&self, name: Place) -> bool {
+        match self.header {
+            Header::Condition(_) => false,
+            Header::Match(choice) => choice.subject.names(self.position).contains(&name),
+            Header::For(header) => header.over.names().contains(&name),
+        }
     }
 
     pub fn is_exit(&self) -> bool {
@@ -98,9 +110,36 @@ impl Call {
         self.arms.iter().rfind(matches).map(|arm| arm.position)
     }
 
-    /// The position in `arms` of the loop around it.
-    pub fn loop_depth(&self) -> Option<usize> {
-        self.arms.iter().position(|arm| arm.header == Header::For)
+    /// The position in `arms` of the first loop from `start` on.
+    pub fn loop_from(&self, start: usize) -> Option<usize> {
+        (start..self.arms.len()).find(|&depth| self.arms[depth].as_loop().is_some())
+    }
+
+    /// The position in `arms` of the loop whose elements are all offered the same events of `queue`.
+    pub fn sharing_loop(&self, queue: Place) -> Option<usize> {
+        let is_owner = |arm: &Arm| arm.as_loop().is_some() && arm.binds(queue);
+        self.loop_from(self.arms.iter().position(is_owner).map_or(0, |owner| owner + 1))
+    }
+
+    /// The queues that it reads, each with the position of its parameter.
+    pub fn read_queues(&self) -> Vec<(usize, Place)> {
+        let readers = self.params.iter().enumerate().filter(|(_, param)| param.kind.reads_events());
+        readers.map(|(position, param)| (position, param.place.unwrap())).collect()
+    }
+
+    pub fn is_in(&self, block: usize) -> bool {
+        self.arms.iter().any(|arm| arm.number == block)
+    }
+
+    /// The innermost arm that binds `name`.
+    pub fn binder(&self, name: Place) -> Option<&Arm> {
+        self.arms.iter().rfind(|arm| arm.binds(name))
+    }
+
+    /// Whether it takes by `&mut` the `name` that `block` binds.
+    pub fn changes(&self, name: Place, block: usize) -> bool {
+        self.params.contains(&Param { kind: ParamKind::Write, place: Some(name) })
+            && self.binder(name).is_some_and(|arm| arm.number == block)
     }
 
     /// The arm whose `enter { }` or `exit { }` it is in.
@@ -152,8 +191,11 @@ impl Layout {
             layout.add_phase(spec, phase)?;
         }
         layout.add_entries(spec, &spec.entries, &Surroundings::default())?;
-        layout.sort(wrong_rule)?;
-        crate::validity::is_valid(spec, &layout).then_some(layout)
+        let precedes = layout.precedence()?;
+        for call in crate::order::running_order(&layout.calls, &precedes, wrong_rule)? {
+            layout.phases[layout.calls[call].phase].calls.push(call);
+        }
+        (wrong_rule.is_some() || crate::validity::is_valid(spec, &layout)).then_some(layout)
     }
 
     fn add_phase(&mut self, spec: &Spec, phase: Phase) -> Option<()> {
@@ -192,7 +234,9 @@ impl Layout {
                 Entry::Match { choice, arms } => {
                     self.add_block(spec, Header::Match(*choice), &Vec::from_iter(arms), outer)?;
                 }
-                Entry::For(body) => self.add_block(spec, Header::For, &[body], outer)?,
+                Entry::For(header, body) => {
+                    self.add_block(spec, Header::For(*header), &[body], outer)?
+                }
                 Entry::Transition(moment, body) => {
                     let inner = Surroundings { moment: Some(*moment), ..outer.clone() };
                     self.add_entries(spec, body, &inner)?;
@@ -330,47 +374,10 @@ impl Layout {
                 }
             }
         }
-        for between in 0..count {
-            for earlier in 0..count {
-                for later in 0..count {
-                    let is_indirect = precedes[earlier][between] && precedes[between][later];
-                    precedes[earlier][later] |= is_indirect;
-                }
-            }
-        }
+        crate::order::add_indirect(&mut precedes);
         let has_cycle = (0..count).any(|call| precedes[call][call]);
         (!has_cycle).then_some(precedes)
     }
-
-    fn sort(&mut self, wrong_rule: Option<WrongRule>) -> Option<()> {
-        let precedes = self.precedence()?;
-        let count = self.calls.len();
-        let mut order = Vec::new();
-        if wrong_rule == Some(WrongRule::ConstrainedSystemsMoveDown) {
-            while let Some(next) = (0..count).find(|call| {
-                let is_met = |other: usize| !precedes[other][*call] || order.contains(&other);
-                !order.contains(call) && (0..count).all(is_met)
-            }) {
-                order.push(next);
-            }
-        }
-        (0..count).for_each(|call| place(call, &precedes, &mut order));
-        for call in order {
-            self.phases[self.calls[call].phase].calls.push(call);
-        }
-        Some(())
-    }
-}
-
-/// "All that must precede a system is placed before it, in list order and by the same rule."
-fn place(call: usize, precedes: &[Vec<bool>], order: &mut Vec<usize>) {
-    if order.contains(&call) {
-        return;
-    }
-    for earlier in (0..precedes.len()).filter(|&earlier| precedes[earlier][call]) {
-        place(earlier, precedes, order);
-    }
-    order.push(call);
 }
 
 /// Applies all of a listing's bindings at once. `None` if one is not used.

@@ -6,17 +6,24 @@
 //! | `grow` | makes a random spec |
 //! | `script` | makes a random list of things for the caller to do |
 //! | `source` | prints specs as a program, with `driver.rs` as its `main` |
-//! | `layout`, `validity`, `clock`, `queue`, `interpreter` | the manual's rules |
+//! | `batch` | compiles and runs that program |
+//! | `layout`, `order`, `validity`, `clock`, `queue`, `interpreter` | the manual's rules |
 //! | `scene_checks` | what must hold of scenes in any trace, whatever the interpreter says |
 //! | `shared` | what the systems compute, which the program and the interpreter both use |
 //!
 //! Both sides write a trace, with a line for each call of a system and for each result that the
-//! caller sees. `SEED=7 cargo test --test random` tries other schedules.
+//! caller sees. Each schedule runs in every `Way`. To try other schedules:
+//!
+//! ```sh
+//! SEEDS=100..150 cargo test --all-features --test random -- --ignored
+//! ```
 
+mod batch;
 mod clock;
 mod grow;
 mod interpreter;
 mod layout;
+mod order;
 #[path = "../support/programs.rs"]
 #[expect(dead_code, reason = "other tests use the rest")]
 mod programs;
@@ -28,84 +35,48 @@ mod source;
 mod spec;
 mod validity;
 
-use std::fmt::Write;
 use std::sync::LazyLock;
 
+use batch::{Case, SCRIPTS_PER_SCHEDULE};
 use interpreter::WrongRule;
-use shared::Action;
+use layout::Layout;
+use shared::Way;
 use spec::Spec;
 
-const SCHEDULES: usize = 40;
-const SCRIPTS_PER_SCHEDULE: usize = 6;
+static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
+    let other_half = std::thread::spawn(|| batch::cases(2));
+    batch::cases(1).into_iter().chain(other_half.join().unwrap()).collect()
+});
 
-/// One schedule, driven by one script.
-struct Case {
-    spec: Spec,
-    script: Vec<Action>,
-    /// The trace of the compiled schedule.
-    trace: Vec<String>,
-}
-
-static CASES: LazyLock<Vec<Case>> = LazyLock::new(compile_and_run);
-
-fn compile_and_run() -> Vec<Case> {
-    let seed = std::env::var("SEED").map_or(1, |seed| seed.parse().unwrap());
-    let mut rng = fastrand::Rng::with_seed(seed);
-    let specs: Vec<Spec> =
-        (0..SCHEDULES).map(|number| grow::spec(&mut rng, number % 10 == 9)).collect();
-
-    let mut cases = Vec::new();
-    let mut input = String::new();
-    for (number, spec) in specs.iter().enumerate() {
-        for _ in 0..SCRIPTS_PER_SCHEDULE {
-            let script = script::random(spec, &mut rng);
-            let actions: Vec<String> = script.iter().map(|action| format!("{action:?}")).collect();
-            writeln!(input, "{number} {}", actions.join(";")).unwrap();
-            cases.push(Case { spec: spec.clone(), script, trace: Vec::new() });
-        }
-    }
-    let file = programs::scratch("scripts.txt");
-    std::fs::write(&file, input).unwrap();
-
-    let program = source::program(&specs);
-    let output =
-        programs::expect_success(programs::WITH_SERDE.program("random", &program, &[]).arg(file))
-            .stdout;
-    let traces: Vec<&str> = output.split_terminator("\n\n").collect();
-    assert_eq!(traces.len(), cases.len());
-    for (case, trace) in cases.iter_mut().zip(traces) {
-        case.trace = trace.lines().map(String::from).collect();
-    }
-    cases
-}
-
-/// Systems of a `parallel` block may run in any order, so each stretch of their lines is sorted.
-/// The lines hold what each system saw, so a fork that changes a result still shows.
-fn sort_parallel_lines(spec: &Spec, mut trace: Vec<String>) -> Vec<String> {
-    let layout = layout::Layout::new(spec, None).unwrap();
-    let names: Vec<String> = layout
-        .calls
-        .iter()
-        .filter(|call| call.is_parallel)
-        .map(|call| format!("s{} ", call.system))
-        .collect();
-    let is_parallel = |line: &String| names.iter().any(|name| line.starts_with(name));
-    for stretch in trace.chunk_by_mut(|first, second| is_parallel(first) && is_parallel(second)) {
-        stretch.sort();
-    }
+/// Sorts each stretch of the lines that `is_free` accepts. The lines hold what each system saw, so an
+/// order that changes a result still shows.
+fn sort_stretches(mut trace: Vec<String>, is_free: impl Fn(&String) -> bool) -> Vec<String> {
+    trace.chunk_by_mut(|first, second| is_free(first) && is_free(second)).for_each(<[_]>::sort);
     trace
 }
 
+/// The systems of a `parallel` block may run in any order.
+fn sort_parallel_lines(spec: &Spec, trace: Vec<String>) -> Vec<String> {
+    let layout = Layout::new(spec, None).unwrap();
+    let parallel = layout.calls.iter().filter(|call| call.is_parallel);
+    let names: Vec<String> = parallel.map(|call| format!("s{} ", call.system)).collect();
+    sort_stretches(trace, |line| names.iter().any(|name| line.starts_with(name)))
+}
+
 /// Describes the first line at which the interpreter and the compiled schedule disagree.
-fn disagreement(case: &Case, wrong_rule: Option<WrongRule>) -> Option<String> {
-    let expected = interpreter::run(&case.spec, &case.script, wrong_rule);
-    let expected = sort_parallel_lines(&case.spec, expected);
-    let unmarked = case.trace.iter().filter(|line| !line.starts_with('!')).cloned().collect();
-    let actual = sort_parallel_lines(&case.spec, unmarked);
+fn disagreement(case: &Case, way: Way, wrong_rule: Option<WrongRule>) -> Option<String> {
+    // Fusing a loop, or splitting it for an observer, changes the order within an update.
+    let sorted = |trace: Vec<String>| match way {
+        Way::Unfused => sort_parallel_lines(&case.spec, trace),
+        _ => sort_stretches(trace, |line| line.contains(" saw")),
+    };
+    let expected = sorted(interpreter::run(&case.spec, &case.script, way, wrong_rule));
+    let unmarked = case.trace(way).iter().filter(|line| !line.starts_with('!'));
+    let actual = sorted(unmarked.cloned().collect());
     let longest = expected.len().max(actual.len());
     let line = (0..longest).find(|&line| expected.get(line) != actual.get(line))?;
     Some(format!(
-        "{}\nafter\n{}\nthe interpreter has {:?}\nand the schedule has {:?}",
+        "{}\n{way:?}: after\n{}\nthe interpreter has {:?}\nand the schedule has {:?}",
         source::module(&case.spec),
         expected[line.saturating_sub(12)..line].join("\n"),
         expected.get(line),
@@ -113,19 +84,46 @@ fn disagreement(case: &Case, wrong_rule: Option<WrongRule>) -> Option<String> {
     ))
 }
 
+fn assert_agreement(cases: &[Case]) {
+    let mut reports = Vec::new();
+    for schedule in cases.chunks(SCRIPTS_PER_SCHEDULE) {
+        let spec = &schedule[0].spec;
+        // As the manual says, a panic shows that an observed loop runs once for each system.
+        let panics_in_a_loop = Layout::new(spec, None)
+            .unwrap()
+            .calls
+            .iter()
+            .any(|call| call.loop_from(0).is_some() && spec.systems[call.system].may_panic);
+        let ways = Way::ALL.into_iter().filter(|&way| way != Way::Observed || !panics_in_a_loop);
+        let mut runs = ways.flat_map(|way| schedule.iter().map(move |case| (case, way)));
+        reports.extend(runs.find_map(|(case, way)| disagreement(case, way, None)));
+    }
+    if let Some(shortest) = reports.iter().min_by_key(|report| report.len()) {
+        panic!("{} schedules disagree, such as:\n{shortest}", reports.len());
+    }
+}
+
 #[test]
 fn compiled_schedules_follow_the_manual() {
-    for case in CASES.iter() {
-        if let Some(report) = disagreement(case, None) {
-            panic!("{report}");
-        }
+    assert_agreement(&CASES);
+}
+
+#[test]
+#[ignore = "it tries the range of seeds in SEEDS, each with a batch of schedules"]
+fn so_do_those_of_other_seeds() {
+    let seeds = std::env::var("SEEDS").expect("set SEEDS to a range, such as 100..150");
+    let (start, end) = seeds.split_once("..").unwrap();
+    for seed in start.parse().unwrap()..end.parse().unwrap() {
+        println!("seed {seed}");
+        assert_agreement(&batch::cases(seed));
     }
 }
 
 #[test]
 fn each_wrong_rule_is_noticed() {
     for &rule in WrongRule::ALL {
-        let is_noticed = CASES.iter().any(|case| disagreement(case, Some(rule)).is_some());
+        let is_noticed =
+            CASES.iter().any(|case| disagreement(case, Way::Unfused, Some(rule)).is_some());
         assert!(is_noticed, "no schedule tells {rule:?} from the manual's rule");
     }
 }
@@ -137,5 +135,18 @@ fn the_schedules_use_every_feature() {
     for feature in source::FEATURES {
         let count = modules.iter().filter(|module| module.contains(feature)).count();
         assert!(count >= 3, "only {count} schedules have `{feature}`");
+    }
+}
+
+#[test]
+fn fusing_and_observing_change_the_order_of_many_schedules() {
+    for (way, other) in [(Way::Plain, Way::Unfused), (Way::Observed, Way::Unfused)] {
+        let is_reordered = |schedule: &&[Case]| {
+            let sorted =
+                |case: &Case, way| sort_parallel_lines(&case.spec, case.trace(way).to_vec());
+            schedule.iter().any(|case| sorted(case, way) != sorted(case, other))
+        };
+        let count = CASES.chunks(SCRIPTS_PER_SCHEDULE).filter(is_reordered).count();
+        assert!(count >= 12, "only {count} schedules run in another order when {way:?}");
     }
 }

@@ -1,8 +1,10 @@
 //! What must hold of scenes in any trace. Each scene logs `! enter scene 1` and `! exit scene 1`.
 
+use crate::batch::{Case, SCRIPTS_PER_SCHEDULE};
 use crate::layout::Layout;
-use crate::spec::{Moment, Subject};
-use crate::{CASES, Case, SCRIPTS_PER_SCHEDULE, source};
+use crate::shared::Way;
+use crate::spec::{Moment, Style, Subject};
+use crate::{CASES, source};
 
 /// What the marks so far say.
 #[derive(Clone, Copy, Default)]
@@ -33,7 +35,7 @@ fn check(case: &Case) -> usize {
     let mut now = Entered::default();
     let mut snapshot = now;
     let mut checked = 0;
-    for line in &case.trace {
+    for line in case.trace(Way::Unfused) {
         let words: Vec<&str> = line.split(' ').collect();
         let holds = match words[..] {
             ["!", "enter", "scene", variant] => {
@@ -84,13 +86,14 @@ fn enter_and_exit_pair_up_and_nothing_runs_outside_them() {
 #[test]
 fn changes_in_steps_fall_on_the_same_step_at_every_frame_rate() {
     let mut changes = 0;
-    for cases in CASES.chunks(SCRIPTS_PER_SCHEDULE).filter(|cases| cases[0].spec.runs_only_in_steps)
+    for cases in
+        CASES.chunks(SCRIPTS_PER_SCHEDULE).filter(|cases| cases[0].spec.style == Style::OnlySteps)
     {
         let runs = cases.iter().map(|case| {
             let is_of_steps = |line: &&String| line.starts_with('!') || line.contains(" saw");
             crate::sort_parallel_lines(
                 &case.spec,
-                case.trace.iter().filter(is_of_steps).cloned().collect(),
+                case.trace(Way::Unfused).iter().filter(is_of_steps).cloned().collect(),
             )
         });
         let runs: Vec<Vec<String>> = runs.collect();

@@ -3,12 +3,12 @@
 use fastrand::Rng;
 
 use crate::shared::{Action, Control, RATES};
-use crate::spec::{QUEUES, Spec};
+use crate::spec::{QUEUES, Spec, Style};
 
 const LENGTH: usize = 70;
 
 pub fn random(spec: &Spec, rng: &mut Rng) -> Vec<Action> {
-    if spec.runs_only_in_steps {
+    if spec.style == Style::OnlySteps {
         let longest = rng.choice([8, 20, 60, 200]).unwrap();
         return (0..4000 / longest).map(|_| Action::Update(rng.u64(..longest))).collect();
     }

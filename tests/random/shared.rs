@@ -4,6 +4,9 @@
 /// Every rate divides a second evenly, so that all times are whole nanoseconds.
 pub const RATES: [u32; 4] = [10, 20, 50, 100];
 
+/// What a loop over copies goes through.
+pub const OFFSETS: [u64; 2] = [4, 8];
+
 /// A change to the clock, by the caller or by a system.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Control {
@@ -37,6 +40,27 @@ pub enum Action {
     Restore,
 }
 
+impl Action {
+    pub fn is_frame(self) -> bool {
+        matches!(self, Self::Update(_) | Self::Tick)
+    }
+}
+
+/// A way to run a schedule. All must play the same game.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Way {
+    /// With every `#[fused]` taken out.
+    Unfused,
+    Plain,
+    Observed,
+    /// The state and the schedule are saved and loaded after every frame.
+    Saved,
+}
+
+impl Way {
+    pub const ALL: [Self; 4] = [Self::Unfused, Self::Plain, Self::Observed, Self::Saved];
+}
+
 /// One call of a system. It digests all that the system sees, and says what it then does.
 pub struct Run {
     pub line: String,
@@ -66,7 +90,8 @@ impl Run {
 
     /// The value that it writes through its parameter at `position`.
     pub fn value(&self, position: usize) -> u64 {
-        mix(self.digest, position as u64) % 1000
+        // Zero is common, so that a constant pattern matches now and then.
+        (mix(self.digest, position as u64) % 1300).saturating_sub(300)
     }
 
     /// The events that it sends. A callback's get smaller each time, so a loop of them ends.

@@ -1,12 +1,12 @@
 //! Prints specs as Rust.
 
 use crate::spec::{
-    Block, BlockKind, Choice, Constraint, Entry, Item, Listing, Moment, OwnPhase, Param, ParamKind,
-    Period, Place, Side, Spec, Subject, System,
+    Block, BlockKind, Choice, Constraint, Elements, Entry, Item, Iteration, Listing, Loop, Moment,
+    OwnPhase, Param, ParamKind, Period, Place, Side, Spec, Subject, System,
 };
 
 /// Pieces of source that several of the schedules must have.
-pub const FEATURES: [&str; 35] = [
+pub const FEATURES: &[&str] = &[
     "order = Startup",
     "order = Shutdown",
     " repeat ",
@@ -15,7 +15,6 @@ pub const FEATURES: [&str; 35] = [
     "#[scale(",
     "maybe_panic",
     "restarts",
-    "observe: true",
     "after = [",
     "#[before(",
     "#[order(",
@@ -37,36 +36,67 @@ pub const FEATURES: [&str; 35] = [
     "next_turn }) if ",
     "enter { s",
     "exit { s",
-    "= x",
-    "z % 3",
+    "(x)] ",
+    "(z)] ",
     "= inbox",
     "Option<Turn>",
     "= u",
+    "#[fused]",
+    "in state.units {",
+    ".iter_mut() {",
+    ".each_mut() {",
+    ".filter(",
+    "for part in",
+    "for i in 0..",
+    ".copied() {",
+    "}) | Scene::B(",
+    "n @ 0..500 =>",
+    "if let n @",
+    "[.., n]",
+    "ORIGIN =>",
+    "% 3 { \n        0 =>",
+    "(mail)] ",
+    "(n)] ",
+    "(i)] ",
+    ".len() as u64",
 ];
+
+/// The lines before a module and before a fused loop, each with a number, and after such a loop.
+pub const MODULE_BEGINS: &str = "// schedule ";
+pub const LOOP_BEGINS: &str = "// loop ";
+pub const LOOP_ENDS: &str = "// end";
 
 const FIELD_NAMES: [&str; 4] = ["a", "b", "c", "d"];
 
 pub fn program(specs: &[Spec]) -> String {
-    let mut program = String::from("#![allow(dead_code, unused)]\n");
+    let mut program = String::from("#![allow(dead_code, unused, unreachable_patterns)]\n");
     program += include_str!("driver.rs");
     program += &format!("mod shared {{\n{}}}\n", include_str!("shared.rs"));
     for (number, spec) in specs.iter().enumerate() {
-        program += &format!("mod m{number} {{\n{}}}\n", module(spec));
+        program += &format!("{MODULE_BEGINS}{number}\nmod m{number} {{\n{}}}\n", module(spec));
     }
     let functions = list((0..specs.len()).map(|number| format!("m{number}::follow")));
-    program + &format!("const SCHEDULES: &[fn(&[Action])] = &[{functions}];\n")
+    program + &format!("const SCHEDULES: &[fn(Way, &[Action])] = &[{functions}];\n")
 }
 
 pub fn module(spec: &Spec) -> String {
-    let is_observed = spec.is_observed;
-    let follow = if is_observed { "follow!(observed);" } else { "follow!();" };
-    let mut module = format!("use super::*;\nuse phases::*;\n{follow}\n");
+    let mut module = String::from("use super::*;\nuse phases::*;\nfollow!();\n");
     for (number, one) in spec.systems.iter().enumerate() {
         module += &system(number, one);
     }
     for (number, members) in spec.groups.iter().enumerate() {
         module += &format!("group! {{ pub g{number}: [{}] }}\n", list(members.iter().map(listing)));
     }
+    let fused = schedule("Loop", "observe: true,", spec);
+    if !fused.contains("#[fused]") {
+        return module + &fused + "type Unfused = Loop;\n";
+    }
+    let mut twin = spec.clone();
+    twin.unfuse(&|_| true);
+    module + &fused + &schedule("Unfused", "", &twin)
+}
+
+fn schedule(name: &str, more_keys: &str, spec: &Spec) -> String {
     let entries = entries(&spec.entries);
     let join = match (entries.contains("parallel"), spec.uses_threads) {
         (false, _) => "",
@@ -76,14 +106,13 @@ pub fn module(spec: &Spec) -> String {
     let rate = spec.rate;
     let phases = list(spec.own_phases.iter().map(own_phase));
     let outputs = list(spec.outputs.iter().map(|&queue| place(Place::Queue(queue))));
-    module
-        + &format!(
-            "schedule! {{ struct Loop {{
-    state: Game, host: u64, target: u64, error: Failure, rate: {rate}, observe: {is_observed}, {join}
+    format!(
+        "schedule! {{ struct {name} {{
+    state: Game, host: u64, target: u64, error: Failure, rate: {rate}, {more_keys} {join}
     phases: [{phases}], outputs: [{outputs}],
     systems: [{entries}],
 }} }}\n"
-        )
+    )
 }
 
 fn list(items: impl Iterator<Item = String>) -> String {
@@ -115,6 +144,11 @@ fn place(place: Place) -> String {
         Place::Unit(field) => ["u", "v"][field].into(),
         Place::Turn => "z".into(),
         Place::Inbox => "inbox".into(),
+        Place::Mail => "mail".into(),
+        Place::Part => "part".into(),
+        Place::Counter => "i".into(),
+        Place::Named => "n".into(),
+        Place::Held(queue) => format!("q{queue}.len() as u64"),
     }
 }
 
@@ -244,7 +278,7 @@ fn entry(entry: &Entry) -> String {
     match entry {
         Entry::Listing(one) => listing(one),
         Entry::Parallel(body) => format!("parallel {{ {} }}", entries(body)),
-        Entry::For(body) => format!("for (u, v) in state.units {{ {} }}", entries(body)),
+        Entry::For(header, body) => for_loop(*header, body),
         Entry::Transition(Moment::Enter, body) => format!("enter {{ {} }}", entries(body)),
         Entry::Transition(Moment::Exit, body) => format!("exit {{ {} }}", entries(body)),
         Entry::Match { choice, arms } => match_block(*choice, arms),
@@ -273,20 +307,50 @@ fn header(block: &Block) -> String {
 }
 
 fn expression(number: Place) -> String {
-    let is_bound = matches!(number, Place::Room(_) | Place::Turn | Place::Unit(_));
-    format!("{}{}", if is_bound { "" } else { "state." }, place(number))
+    format!("{}{}", if number.is_name() { "" } else { "state." }, place(number))
+}
+
+/// A fused loop has marks around it, by which a refusal is traced to it.
+fn for_loop(header: Loop, body: &[Entry]) -> String {
+    let units = "Unit { u, v, mail, parts } in state.units";
+    let elements = match header.over {
+        Elements::Units(Iteration::Place) => units.into(),
+        Elements::Units(Iteration::IterMut) => format!("{units}.iter_mut()"),
+        Elements::Units(Iteration::Unknown) => format!("{units}.each_mut()"),
+        Elements::Units(Iteration::Filtered) => {
+            format!("{units}.iter_mut().filter(|unit| unit.u % 3 < 2)")
+        }
+        Elements::Parts => "part in parts".into(),
+        Elements::Range(count) => format!("i in 0..{} % 3", expression(count)),
+        Elements::Copies => "i in shared::OFFSETS.iter().copied()".into(),
+    };
+    let text = format!("for {elements} {{ {} }}", entries(body));
+    match header.fused {
+        Some(number) => format!("\n{LOOP_BEGINS}{number}\n#[fused] {text}\n{LOOP_ENDS}\n"),
+        None => text,
+    }
 }
 
 fn match_block(choice: Choice, arms: &[Vec<Entry>]) -> String {
     const ROOM: &str = "Room { x, y, inbox, turn, next_turn }";
-    let (subject, next, mut patterns) = match choice.subject {
-        Subject::Scene => (
-            "state.scene",
-            "state.next",
-            vec![format!("Scene::A({ROOM})"), format!("Scene::B({ROOM})"), "Scene::C".into()],
-        ),
-        Subject::Turn => ("turn", "next_turn", vec!["Turn::P(z)".into(), "Turn::Q".into()]),
+    let (subject, patterns): (String, &[&str]) = match choice.subject {
+        Subject::Scene => ("state.scene".into(), &["Scene::A(ROOM)", "Scene::B(ROOM)", "Scene::C"]),
+        Subject::AnyRoom => {
+            ("state.scene".into(), &["Scene::A(ROOM) | Scene::B(ROOM)", "Scene::C"])
+        }
+        Subject::Turn => ("turn".into(), &["Turn::P(z)", "Turn::Q"]),
+        Subject::Number(number) => (expression(number), &["n @ 0..500", "n"]),
+        Subject::Slice => ("state.list".into(), &["[n @ 0..500, _]", "[.., n]"]),
+        Subject::Constant => ("state.pair".into(), &["ORIGIN", "(_, n)"]),
+        Subject::Remainder(number) => (format!("{} % 3", expression(number)), &["0", "n"]),
+        Subject::IfLet(number) => {
+            let [then, otherwise] = [&arms[0], &arms[1]].map(|body| entries(body));
+            let subject = expression(number);
+            return format!("if let n @ 0..500 = {subject} {{ {then} }} else {{ {otherwise} }}");
+        }
     };
+    let mut patterns: Vec<String> = patterns.iter().map(|one| one.replace("ROOM", ROOM)).collect();
+    let next = if choice.subject == Subject::Scene { "state.next" } else { "next_turn" };
     if let Some(guard) = choice.guard {
         patterns[0] += &format!(" if {} % 3 < 2", expression(guard));
         patterns[arms.len() - 1] = "_".into();

@@ -13,10 +13,18 @@ pub struct Spec {
     pub outputs: Vec<usize>,
     /// Whether `join` is rayon's, or one that runs its second closure first.
     pub uses_threads: bool,
+    pub style: Style,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Style {
+    /// Large, with systems that panic. A panic would show that a loop was fused, so none is.
+    #[default]
+    Broad,
+    /// Small, so that many of its loops can be fused.
+    Loops,
     /// Nothing in it may depend on the frame rate.
-    pub runs_only_in_steps: bool,
-    /// Each script is also followed with an observer.
-    pub is_observed: bool,
+    OnlySteps,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,6 +75,24 @@ pub enum Place {
     Inbox,
     /// `u` or `v` of the unit that a loop has come to.
     Unit(usize),
+    /// That unit's queue.
+    Mail,
+    /// The part of that unit that an inner loop has come to.
+    Part,
+    /// `i`, the value that the innermost loop over numbers has come to.
+    Counter,
+    /// `n`, which the innermost match on a number binds.
+    Named,
+    /// How many events a queue of the state holds. Only conditions read it.
+    Held(usize),
+}
+
+impl Place {
+    /// Whether a pattern binds it.
+    pub fn is_name(self) -> bool {
+        use Place::{Field, Held, List, ListAt, Pair, Queue};
+        !matches!(self, Field(_) | Pair(_) | List(_) | ListAt(_) | Queue(_) | Held(_))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -150,8 +176,35 @@ pub enum Entry {
         arms: Vec<Vec<Entry>>,
     },
     Transition(Moment, Vec<Entry>),
-    /// Over the units.
-    For(Vec<Entry>),
+    For(Loop, Vec<Entry>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Loop {
+    pub over: Elements,
+    /// If it has `#[fused]`, a number that no other loop has.
+    pub fused: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Elements {
+    Units(Iteration),
+    Parts,
+    /// `0..place % 3`
+    Range(Place),
+    /// Copies of the numbers in `OFFSETS`.
+    Copies,
+}
+
+/// How a header reaches the units.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Iteration {
+    Place,
+    IterMut,
+    /// A method that the macro does not know.
+    Unknown,
+    /// Only those with `u % 3 < 2`.
+    Filtered,
 }
 
 /// Its condition is `place % 3 < limit`. A scale's factor is `place % 3 * limit / 2`.
@@ -185,11 +238,80 @@ pub enum Subject {
     Scene,
     /// The room's. Variant 0 holds a number, and 1 holds nothing.
     Turn,
+    /// The scene, with `A(..) | B(..)` as one arm.
+    AnyRoom,
+    /// `n @ 0..500`, and then `n`.
+    Number(Place),
+    /// The same as an `if let`, whose `else` binds nothing.
+    IfLet(Place),
+    /// The list: `[n @ 0..500, _]`, and then `[.., n]`.
+    Slice,
+    /// The pair: the constant `(0, 0)`, and then `(_, n)`.
+    Constant,
+    /// The expression `place % 3`: `0`, and then `n`.
+    Remainder(Place),
 }
 
 impl Subject {
     pub fn variants(self) -> usize {
         if self == Self::Scene { 3 } else { 2 }
+    }
+
+    /// The names that the arm at `position` binds.
+    pub fn names(self, position: usize) -> &'static [Place] {
+        match (self, position) {
+            (Self::Scene, 0 | 1) => &[Place::Room(0), Place::Room(1), Place::Inbox],
+            (Self::AnyRoom, 0) => &[Place::Room(0), Place::Room(1)],
+            (Self::Turn, 0) => &[Place::Turn],
+            (Self::Number(_) | Self::Slice, _)
+            | (Self::IfLet(_), 0)
+            | (Self::Constant | Self::Remainder(_), 1) => &[Place::Named],
+            _ => &[],
+        }
+    }
+
+    /// The numbers that it borrows while a system uses its `n`.
+    pub fn borrowed(self) -> Vec<Place> {
+        match self {
+            Self::Number(Place::List(_)) | Self::IfLet(Place::List(_)) | Self::Slice => {
+                [Place::List(0), Place::List(1)]
+                    .into_iter()
+                    .chain((0..4).map(Place::ListAt))
+                    .collect()
+            }
+            Self::Number(place) | Self::IfLet(place) => vec![place],
+            Self::Constant => vec![Place::Pair(0), Place::Pair(1)],
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Elements {
+    pub fn names(self) -> &'static [Place] {
+        match self {
+            Self::Units(Iteration::Place) => &[Place::Unit(0), Place::Unit(1), Place::Mail],
+            Self::Units(_) => &[Place::Unit(0), Place::Unit(1)],
+            Self::Parts => &[Place::Part],
+            Self::Range(_) | Self::Copies => &[Place::Counter],
+        }
+    }
+}
+
+impl Spec {
+    /// Takes `#[fused]` off the loops whose numbers `is_meant` accepts, and off those inside them.
+    pub fn unfuse(&mut self, is_meant: &dyn Fn(usize) -> bool) {
+        fn unfuse_list(entries: &mut [Entry], is_meant: &dyn Fn(usize) -> bool) {
+            for entry in entries {
+                let mut inside = is_meant;
+                if let Entry::For(header, _) = entry
+                    && header.fused.take_if(|number| is_meant(*number)).is_some()
+                {
+                    inside = &|_| true;
+                }
+                entry.lists().into_iter().for_each(|list| unfuse_list(list, inside));
+            }
+        }
+        unfuse_list(&mut self.entries, is_meant);
     }
 }
 
@@ -209,7 +331,7 @@ impl Entry {
             }
             Self::Block { then: body, .. }
             | Self::Parallel(body)
-            | Self::For(body)
+            | Self::For(_, body)
             | Self::Transition(_, body) => {
                 vec![body]
             }

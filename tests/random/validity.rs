@@ -1,12 +1,15 @@
 //! The manual's rules for which schedules compile. They refuse a few that would.
+//!
+//! Which loops can be fused is left to the macro. The test checks that those it accepts are right.
 
-use crate::layout::{Arm, Call, Header, Layout, Runs};
-use crate::spec::{Param, ParamKind, Place, Spec, Subject};
+use crate::layout::{Arm, Call, Header, Layout, Phase, Runs};
+use crate::spec::{Elements, Iteration, Param, ParamKind, Place, Spec, Style, Subject};
 
 pub fn is_valid(spec: &Spec, layout: &Layout) -> bool {
     layout.calls.iter().all(|call| suits_phase(spec, layout, call) && has_its_names(layout, call))
         && layout.blocks.iter().all(|arms| block_is_valid(arms))
-        && !fails_in_a_loop_with_readers(spec, layout)
+        && layout.phases.iter().all(|phase| splits_are_valid(layout, phase))
+        && !layout.calls.iter().any(|call| is_retested_after_its_own_change(layout, call))
         && !has_repeat(layout)
         && declarations_are_valid(spec, layout)
 }
@@ -34,15 +37,18 @@ fn suits_phase(spec: &Spec, layout: &Layout, call: &Call) -> bool {
         ParamKind::Target => is_render,
         // A chain of more than 16 changes goes on when the next update starts.
         ParamKind::NextScene | ParamKind::NextTurn | ParamKind::WholeState
-            if spec.runs_only_in_steps =>
+            if spec.style == Style::OnlySteps =>
         {
             call.moment.is_none()
         }
         kind if kind.reads_events() => !is_render && !runs_once && call.moment.is_none(),
         _ => !is_render,
     };
-    let may_be_in =
-        |arm: &Arm| arm.header == Header::For || !(runs_once || is_render && arm.header.is_edge());
+    let may_be_in = |arm: &Arm| match arm.as_loop().map(|header| header.over) {
+        Some(Elements::Units(iteration)) => !is_render || iteration == Iteration::Place,
+        Some(_) => true,
+        None => !(runs_once || is_render && arm.header.is_edge()),
+    };
     let clashes = |at: usize| call.params[..at].iter().any(|&other| clash(call.params[at], other));
     call.params.iter().all(may_take)
         && call.arms.iter().all(may_be_in)
@@ -50,60 +56,152 @@ fn suits_phase(spec: &Spec, layout: &Layout, call: &Call) -> bool {
         && !(0..call.params.len()).any(clashes)
 }
 
-/// Whether `arms` bind the names of the room, or of the turn. Those outside an `exit` do not count.
-fn binds(arms: &[Arm], subject: Subject) -> bool {
-    let inside = &arms[arms.iter().rposition(Arm::is_exit).unwrap_or(0)..];
-    let has_data = |arm: &Arm| arm.position < subject.variants() - 1;
-    inside.iter().any(|arm| arm.choice().is_some_and(|one| one.subject == subject) && has_data(arm))
-}
-
+/// The names that are bound outside an `exit` do not count.
 fn is_in_scope(place: Place, arms: &[Arm]) -> bool {
-    match place {
-        Place::Room(_) | Place::Inbox => binds(arms, Subject::Scene),
-        Place::Turn => binds(arms, Subject::Turn),
-        Place::Unit(_) => arms.iter().any(|arm| arm.header == Header::For),
-        _ => true,
-    }
+    let inside = &arms[arms.iter().rposition(Arm::is_exit).unwrap_or(0)..];
+    !place.is_name() || inside.iter().any(|arm| arm.binds(place))
 }
 
 fn uses_name(param: Param) -> bool {
-    param.kind == ParamKind::NextTurn || param.place.is_some_and(|place| !is_in_scope(place, &[]))
+    param.kind == ParamKind::NextTurn || param.place.is_some_and(Place::is_name)
+}
+
+fn is_in_unit_loop(arms: &[Arm]) -> bool {
+    arms.iter().any(|arm| arm.binds(Place::Unit(0)))
 }
 
 fn has_its_names(layout: &Layout, call: &Call) -> bool {
-    let reads_inbox = |other: &Call| {
-        other.variant(Subject::Scene) == call.variant(Subject::Scene)
-            && other
-                .params
-                .iter()
-                .any(|one| one.kind.reads_events() && one.place == Some(Place::Inbox))
+    let is_read = |queue: Place| {
+        layout.readers(queue).any(|reader| {
+            queue != Place::Inbox
+                || layout.calls[reader].variant(Subject::Scene) == call.variant(Subject::Scene)
+        })
     };
-    call.params.iter().all(|param| match (param.kind, param.place) {
-        (ParamKind::WholeState, _) => call.loop_depth().is_none(),
-        (ParamKind::NextTurn, _) => binds(&call.arms, Subject::Scene),
-        (ParamKind::Writer, Some(Place::Inbox)) if !layout.calls.iter().any(reads_inbox) => false,
-        (_, place) => place.is_none_or(|place| is_in_scope(place, &call.arms)),
-    })
+    let borrowed =
+        call.binder(Place::Named).and_then(Arm::choice).map(|one| one.subject.borrowed());
+    let is_borrowed = |place: Place| {
+        let index = if let Place::ListAt(field) = place { Place::Field(field) } else { place };
+        borrowed.iter().flatten().any(|&one| one == place || one == index)
+    };
+    let places = call.params.iter().filter_map(|param| param.place);
+    let takes_name_beside_its_place =
+        places.clone().any(|place| place == Place::Named) && places.clone().any(is_borrowed);
+    !takes_name_beside_its_place
+        && call.params.iter().all(|param| match (param.kind, param.place) {
+            (ParamKind::WholeState, _) => {
+                let borrows_state =
+                    |arm: &Arm| !arm.binds(Place::Counter) && arm.as_loop().is_some();
+                !call.arms.iter().any(borrows_state)
+            }
+            (ParamKind::NextTurn, _) => is_in_scope(Place::Inbox, &call.arms),
+            (ParamKind::Writer, Some(queue)) if queue.is_name() && !is_read(queue) => false,
+            (_, place) => place.is_none_or(|place| is_in_scope(place, &call.arms)),
+        })
 }
 
 /// Takes the block's first arm, after those around it.
 fn block_is_valid(arms: &[Arm]) -> bool {
     let (own, outer) = arms.split_last().unwrap();
-    let is_in_loop = outer.iter().any(|arm| arm.header == Header::For);
+    let mut loops = outer.iter().filter_map(Arm::as_loop);
     match own.header {
         Header::Condition(block) => {
-            is_in_scope(block.place, outer) && !(own.header.is_edge() && is_in_loop)
+            is_in_scope(block.place, outer) && !(own.header.is_edge() && loops.next().is_some())
         }
-        Header::For => !is_in_loop,
+        Header::For(header) => {
+            let has_elements = match header.over {
+                Elements::Units(_) => !is_in_unit_loop(outer),
+                Elements::Parts => {
+                    is_in_unit_loop(outer) && !outer.iter().any(|arm| arm.binds(Place::Part))
+                }
+                Elements::Range(place) => is_in_scope(place, outer),
+                Elements::Copies => true,
+            };
+            let may_be_fused = loops.all(|outer| outer.fused.is_some())
+                && !outer.iter().any(|arm| arm.header.is_edge());
+            has_elements && (header.fused.is_none() || may_be_fused)
+        }
         Header::Match(choice) => {
-            let is_nested = outer
-                .iter()
-                .any(|arm| arm.choice().is_some_and(|one| one.subject == choice.subject));
-            !is_nested
-                && (choice.subject == Subject::Scene || binds(outer, Subject::Scene))
-                && choice.guard.is_none_or(|place| is_in_scope(place, arms))
+            let is_inside = |subjects: &[Subject]| {
+                outer.iter().filter_map(Arm::choice).any(|one| subjects.contains(&one.subject))
+            };
+            let has_subject = match choice.subject {
+                Subject::Scene | Subject::AnyRoom => {
+                    !is_inside(&[Subject::Scene, Subject::AnyRoom])
+                }
+                Subject::Turn => is_in_scope(Place::Room(0), outer) && !is_inside(&[Subject::Turn]),
+                Subject::Number(place) | Subject::IfLet(place) => {
+                    !matches!(place, Place::Named | Place::Counter) && is_in_scope(place, outer)
+                }
+                Subject::Remainder(place) => is_in_scope(place, outer),
+                Subject::Slice | Subject::Constant => true,
+            };
+            has_subject && choice.guard.is_none_or(|place| is_in_scope(place, arms))
         }
     }
+}
+
+/// The numbers that the header of an arm's block reads.
+fn header_reads(arm: &Arm) -> Vec<Place> {
+    match arm.header {
+        Header::Condition(block) => vec![block.place],
+        Header::For(header) => match header.over {
+            Elements::Units(Iteration::Filtered) => vec![Place::Unit(0)],
+            _ => Vec::new(),
+        },
+        Header::Match(choice) => match choice.subject {
+            Subject::Remainder(place) => vec![place],
+            subject => subject.borrowed().into_iter().chain(choice.guard).collect(),
+        },
+    }
+}
+
+/// Whether the call may change `place`, other than through the `n` of the block `except`.
+fn may_change(call: &Call, place: Place, except: usize) -> bool {
+    call.params.iter().any(|param| match (param.kind, param.place, place) {
+        (ParamKind::WholeState, ..) => true,
+        (kind, queue, Place::Held(number)) => {
+            queue == Some(Place::Queue(number)) && kind != ParamKind::Copy
+        }
+        (ParamKind::Write, Some(Place::Named), _) => !call.changes(Place::Named, except),
+        (ParamKind::Write, _, Place::Named)
+        | (ParamKind::Write, Some(Place::ListAt(_)), Place::List(_)) => true,
+        (kind, written, _) => kind == ParamKind::Write && written == Some(place),
+    })
+}
+
+/// A constraint may split a loop that uses its element, if the blocks that it cuts cannot change.
+fn splits_are_valid(layout: &Layout, phase: &Phase) -> bool {
+    let calls: Vec<&Call> = phase.calls.iter().map(|&call| &layout.calls[call]).collect();
+    let cuts = calls.windows(2).enumerate().filter(|(_, pair)| pair[0].loop_from(0).is_some());
+    cuts.into_iter().all(|(at, pair)| {
+        let goes_on = |arm: &&Arm| calls[at + 1..].iter().any(|later| later.is_in(arm.number));
+        let is_split = |arm: &&Arm| arm.as_loop().is_some() && !pair[1].is_in(arm.number);
+        let mut cut_arms = pair[0].arms.iter().filter(goes_on).skip_while(|arm| !is_split(arm));
+        cut_arms.all(|arm| {
+            let uses_element = calls.iter().any(|call| {
+                let mut names = call.params.iter().filter_map(|param| call.binder(param.place?));
+                names.any(|binder| binder.number == arm.number)
+            });
+            let is_steady = calls.iter().all(|call| {
+                !call.changes(Place::Counter, arm.number)
+                    && !call.params.iter().any(|param| param.kind == ParamKind::WholeState)
+                    && header_reads(arm).iter().all(|&read| !may_change(call, read, usize::MAX))
+                    && !call.changes(Place::Named, arm.number)
+            });
+            is_steady && (arm.as_loop().is_none() || uses_element)
+        })
+    })
+}
+
+/// Whether the call changes an `n` in a phase where another could change it in another way. Whether
+/// the arm then goes on depends on where exactly its pattern is tested again.
+fn is_retested_after_its_own_change(layout: &Layout, call: &Call) -> bool {
+    let Some(arm) = call.binder(Place::Named) else { return false };
+    let borrowed = arm.choice().unwrap().subject.borrowed();
+    call.changes(Place::Named, arm.number)
+        && layout.phases[call.phase].calls.iter().any(|&other| {
+            borrowed.iter().any(|&place| may_change(&layout.calls[other], place, arm.number))
+        })
 }
 
 fn can_end_early(spec: &Spec, call: &Call) -> bool {
@@ -111,16 +209,12 @@ fn can_end_early(spec: &Spec, call: &Call) -> bool {
     system.is_fallible || system.may_panic
 }
 
-/// The events would be freed one run later, which the interpreter does not follow.
-fn fails_in_a_loop_with_readers(spec: &Spec, layout: &Layout) -> bool {
-    let in_loops = layout.calls.iter().filter(|call| call.loop_depth().is_some());
-    in_loops.clone().any(|call| can_end_early(spec, call))
-        && in_loops.flat_map(|call| &call.params).any(|param| param.kind.reads_events())
-}
-
 fn has_repeat(layout: &Layout) -> bool {
-    let arms = |call: &Call| -> Vec<(Header, usize)> {
-        call.arms.iter().map(|arm| (arm.header, arm.position)).collect()
+    // Two conditions can be alike, but two loops never are.
+    let arms = |call: &Call| -> Vec<(Result<Header, usize>, usize)> {
+        let block =
+            |arm: &Arm| if arm.as_loop().is_none() { Ok(arm.header) } else { Err(arm.number) };
+        call.arms.iter().map(|arm| (block(arm), arm.position)).collect()
     };
     layout.calls.iter().enumerate().any(|(at, call)| {
         layout.calls[..at].iter().any(|other| {

@@ -1,39 +1,56 @@
 //! One run through the calls of a phase, under their blocks.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::{Failure, Interpreter, Pass, WrongRule};
 use crate::clock::Time;
 use crate::layout::{Arm, Call, Header};
-use crate::spec::{Block, BlockKind, Choice, Param, Place, Subject};
+use crate::spec::{Block, BlockKind, Choice, Place, Subject};
 
 /// The arm of each block that has been checked.
-type Chosen = BTreeMap<usize, Option<usize>>;
+pub(super) type Chosen = BTreeMap<usize, Option<usize>>;
 
 impl Interpreter<'_> {
     pub(super) fn pass(&mut self, phase: usize, time: Time, pass: Pass) -> Result<(), Failure> {
         if pass == Pass::Idle && self.follows(WrongRule::ReadersSkipOnlyWhenTheirPhaseRuns) {
             return Ok(());
         }
-        self.calls(&self.layout.phases[phase].calls, time, pass)
+        let mut calls = self.layout.phases[phase].calls.clone();
+        if pass == Pass::Idle {
+            let can_be_off = |call: &Call| !call.read_queues().is_empty() && !call.arms.is_empty();
+            calls.retain(|&call| can_be_off(&self.layout.calls[call]));
+        }
+        self.calls(&calls, 0, time, pass)
     }
 
-    pub(super) fn calls(&mut self, calls: &[usize], time: Time, pass: Pass) -> Result<(), Failure> {
+    /// Runs calls whose arms before `start` are on.
+    pub(super) fn calls(
+        &mut self,
+        calls: &[usize],
+        start: usize,
+        time: Time,
+        pass: Pass,
+    ) -> Result<(), Failure> {
         let all = &self.layout.calls;
-        let loop_of =
-            |call: usize| all[call].loop_depth().map(|depth| all[call].arms[depth].number);
+        let loop_of = |call: usize| all[call].loop_from(start).map(|at| all[call].arms[at].number);
         let mut chosen = Chosen::new();
         for run in calls.chunk_by(|&first, &second| {
             loop_of(first).is_some() && loop_of(first) == loop_of(second)
         }) {
             let call = &all[run[0]];
-            let depth = call.loop_depth().unwrap_or(call.arms.len());
-            if !self.is_on(call, &call.arms[..depth], &mut chosen, pass) {
+            let next_loop = call.loop_from(start);
+            let end = next_loop.unwrap_or(call.arms.len());
+            let off = self.first_off(call, start..end, &mut chosen, pass);
+            // A system in a loop may have ended an arm around the loop.
+            let has_ended = |depth: &usize| !self.still_matches(call, *depth);
+            let required = call.arms[..start].iter().rposition(Arm::is_exit).unwrap_or(0);
+            if off.or((required..start).find(has_ended)).is_some() {
                 if !self.follows(WrongRule::ReadersThatAreOffKeepTheirEvents) {
-                    run.iter().for_each(|&number| self.skip(number));
+                    run.iter().for_each(|&number| self.skip(number, start));
                 }
-            } else if pass == Pass::Run && call.loop_depth().is_some() {
-                self.repetition(run, depth, time)?;
+            } else if let Some(depth) = next_loop {
+                self.for_loop(run, depth, time, pass)?;
             } else if pass == Pass::Run {
                 self.system(run[0], time)?;
             }
@@ -41,102 +58,103 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    /// One loop, whose header is the arm at `depth` of each call.
-    fn repetition(&mut self, calls: &[usize], depth: usize, time: Time) -> Result<(), Failure> {
-        let all = &self.layout.calls;
-        for &number in calls {
-            for (position, param) in all[number].params.iter().enumerate() {
-                if param.kind.reads_events() && self.has_queue(number, param) {
-                    self.windows.insert((number, position), self.now.queue(param).take_all(number));
-                }
-            }
-        }
-        let mut outcome = Ok(());
-        for unit in 0..self.now.units.len() {
-            self.now.unit = unit;
-            let mut chosen = Chosen::new();
-            for &number in calls {
-                if outcome.is_ok()
-                    && self.is_on(
-                        &all[number],
-                        &all[number].arms[depth + 1..],
-                        &mut chosen,
-                        Pass::Run,
-                    )
-                {
-                    outcome = self.system(number, time);
-                }
-            }
-            if self.follows(WrongRule::TheFirstElementTakesTheEvents) {
-                self.windows.values_mut().for_each(Vec::clear);
-            }
-        }
-        self.windows.clear();
-        calls.iter().for_each(|&number| self.free(number));
-        outcome
-    }
-
-    fn is_on(&mut self, call: &Call, arms: &[Arm], chosen: &mut Chosen, pass: Pass) -> bool {
+    /// Checks the call's blocks at `depths`, and returns the one that keeps it from running.
+    pub(super) fn first_off(
+        &mut self,
+        call: &Call,
+        depths: Range<usize>,
+        chosen: &mut Chosen,
+        pass: Pass,
+    ) -> Option<usize> {
         if self.follows(WrongRule::ConditionsAreCheckedForEachSystem) {
             chosen.clear();
         }
-        let mut is_on = true;
-        for arm in arms {
+        let mut off = None;
+        for depth in depths {
+            let (arm, outer) = (&call.arms[depth], &call.arms[..depth]);
+            let is_on = off.is_none();
+            if matches!(arm.choice(), Some(Choice { subject: Subject::Remainder(_), .. }))
+                && self.follows(WrongRule::AMatchedExpressionIsEvaluatedAgain)
+            {
+                chosen.remove(&arm.number);
+            }
             let choose = || match arm.header {
                 Header::Condition(block) => {
-                    Some(usize::from(!self.check(block, (call.phase, arm.number), is_on, pass)))
+                    let edge = (call.phase, arm.number);
+                    Some(usize::from(!self.check(block, outer, edge, is_on, pass)))
                 }
                 // The arm of an `enter { }` or `exit { }` was chosen by the change.
                 Header::Match(choice) if choice.has_next && call.moment.is_some() => {
                     Some(arm.position)
                 }
-                Header::Match(choice) => self.choose(choice, arm.number).filter(|_| is_on),
-                Header::For => unreachable!("loops do not nest"),
+                Header::Match(choice) if is_on => self.choose(choice, arm, outer),
+                Header::Match(_) => None,
+                Header::For(_) => unreachable!("the depths end before a loop"),
             };
             let is_chosen = *chosen.entry(arm.number).or_insert_with(choose) == Some(arm.position);
             // An `exit` also runs when a block around it turns off.
-            is_on = (is_on || arm.is_exit()) && is_chosen && self.still_matches(arm);
+            let goes_on = (is_on || arm.is_exit()) && is_chosen && self.still_matches(call, depth);
+            off = if goes_on { None } else { off.or(Some(depth)) };
         }
-        is_on
+        off
     }
 
     /// An inbox exists only in its own variant.
-    fn has_queue(&self, call: usize, param: &Param) -> bool {
-        param.place != Some(Place::Inbox)
+    pub(super) fn has_queue(&self, call: usize, queue: Place) -> bool {
+        queue != Place::Inbox
             || self.layout.calls[call].variant(Subject::Scene) == Some(self.now.scene.variant)
     }
 
-    pub(super) fn skip(&mut self, number: usize) {
+    /// Skips the events of a reader that is off, inside the loops among its arms before `start`.
+    pub(super) fn skip(&mut self, number: usize, start: usize) {
         let call = &self.layout.calls[number];
-        for param in call.params.iter().filter(|param| param.kind.reads_events()) {
-            if self.has_queue(number, param) {
-                self.now.queue(param).take_all(number);
+        for (_, queue) in call.read_queues() {
+            // The other elements may still be offered the events.
+            let is_shared = call.sharing_loop(queue).is_some_and(|depth| depth < start);
+            if is_shared || !self.has_queue(number, queue) {
+                continue;
             }
+            let current = self.now.locals.unit;
+            let is_of_all_units =
+                queue == Place::Mail && !call.arms[..start].iter().any(|arm| arm.binds(queue));
+            for unit in if is_of_all_units { 0..2 } else { current..current + 1 } {
+                self.now.locals.unit = unit;
+                self.now.queue(queue).take_all(number);
+                self.now.queue(queue).free();
+            }
+            self.now.locals.unit = current;
         }
-        self.free(number);
     }
 
-    /// Frees what all have passed, in the queues that a call reads.
+    /// Frees what all have passed, in the queues that a call reads and no loop offers.
     pub(super) fn free(&mut self, number: usize) {
         let call = &self.layout.calls[number];
-        for param in call.params.iter().filter(|param| param.kind.reads_events()) {
-            if self.has_queue(number, param) {
-                self.now.queue(param).free();
+        for (_, queue) in call.read_queues() {
+            if call.sharing_loop(queue).is_none() && self.has_queue(number, queue) {
+                self.now.queue(queue).free();
             }
         }
     }
 
     /// Whether a block's first arm is to run. `is_on` says whether the blocks around it are.
-    fn check(&mut self, block: Block, edge: (usize, usize), is_on: bool, pass: Pass) -> bool {
+    fn check(
+        &mut self,
+        block: Block,
+        outer: &[Arm],
+        edge: (usize, usize),
+        is_on: bool,
+        pass: Pass,
+    ) -> bool {
         if !is_on && self.follows(WrongRule::EdgesIgnoreOuterBlocks) {
             return false;
         }
         if block.kind == BlockKind::Scale {
-            let halves = if is_on { *self.now.number(block.place) % 3 * block.limit } else { 0 };
+            let halves =
+                if is_on { self.now.value(block.place, outer) % 3 * block.limit } else { 0 };
             self.halves.insert(edge.1, halves);
             return halves > 0;
         }
-        let value = is_on && *self.now.number(block.place) % 3 < block.limit;
+        let value = is_on && self.now.value(block.place, outer) % 3 < block.limit;
         let remembered = self.now.edges.entry(edge).or_default();
         let before = *remembered;
         if pass == Pass::Run {
@@ -149,23 +167,56 @@ impl Interpreter<'_> {
         }
     }
 
-    fn choose(&mut self, choice: Choice, block: usize) -> Option<usize> {
-        let variant = self.now.variant(choice.subject);
-        let is_entered = self.now.entered.get(&block) == Some(&variant);
+    /// The arm that a `match` runs. `arm` is any of its arms.
+    fn choose(&mut self, choice: Choice, arm: &Arm, outer: &[Arm]) -> Option<usize> {
+        if let Subject::Remainder(place) = choice.subject {
+            let value = self.now.value(place, outer) % 3;
+            self.now.locals.values.insert(arm.number, value);
+            return Some(usize::from(value > 0));
+        }
+        let first = self.first_matching(choice.subject);
+        let is_entered = self.now.entered.get(&arm.number) == Some(&first);
         if choice.has_next && !is_entered && !self.follows(WrongRule::AReplacedSceneRunsAtOnce) {
             return None;
         }
         match choice.guard {
-            Some(guard) if variant == 0 && *self.now.number(guard) % 3 == 2 => {
+            Some(guard) if first == 0 && self.now.value(guard, outer) % 3 == 2 => {
                 Some(choice.subject.variants() - 1)
             }
-            _ => Some(variant),
+            _ => Some(first),
         }
     }
 
-    fn still_matches(&self, arm: &Arm) -> bool {
-        let Some(choice) = arm.choice() else { return true };
-        let is_wildcard = choice.guard.is_some() && arm.position == choice.subject.variants() - 1;
-        is_wildcard || self.now.variant(choice.subject) == arm.position
+    /// The first arm whose pattern matches a place.
+    fn first_matching(&mut self, subject: Subject) -> usize {
+        match subject {
+            Subject::Scene | Subject::Turn => self.now.variant(subject),
+            Subject::AnyRoom => usize::from(self.now.scene.variant == 2),
+            Subject::Number(place) | Subject::IfLet(place) => {
+                usize::from(self.now.value(place, &[]) >= 500)
+            }
+            Subject::Slice => usize::from(self.now.value(Place::List(0), &[]) >= 500),
+            Subject::Constant => usize::from(self.now.numbers[4..6] != [0, 0]),
+            Subject::Remainder(_) => unreachable!("it is no place"),
+        }
+    }
+
+    /// "A system may take the matched place. The arm's later systems then run only if the pattern
+    /// still matches." A change through the pattern's own name does not end the arm.
+    fn still_matches(&mut self, call: &Call, depth: usize) -> bool {
+        let arm = &call.arms[depth];
+        let Some(Choice { subject, guard, .. }) = arm.choice() else { return true };
+        let is_last = arm.position == subject.variants() - 1;
+        let cannot_fail = match subject {
+            Subject::Scene | Subject::Turn | Subject::AnyRoom => is_last && guard.is_some(),
+            Subject::Remainder(_) => true,
+            _ => is_last,
+        };
+        let mut others = self.layout.phases[call.phase].calls.iter();
+        let is_changed_by_name =
+            others.any(|&other| self.layout.calls[other].changes(Place::Named, arm.number));
+        cannot_fail
+            || is_changed_by_name && !self.follows(WrongRule::ChangingANameEndsItsArm)
+            || self.first_matching(subject) == arm.position
     }
 }

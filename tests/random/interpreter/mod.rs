@@ -1,6 +1,7 @@
 //! Runs a spec by the manual's rules, one system at a time, and writes the trace.
 
 mod blocks;
+mod loops;
 mod periods;
 mod scenes;
 mod simulation;
@@ -13,7 +14,7 @@ use self::simulation::Simulation;
 use crate::clock::Time;
 use crate::layout::{Layout, Runs};
 use crate::queue::Queue;
-use crate::shared::Action;
+use crate::shared::{Action, Way};
 use crate::spec::Spec;
 
 /// A plausible rule that is not the manual's. With any of these, the test must fail.
@@ -35,6 +36,11 @@ pub enum WrongRule {
     APanicDropsTheOtherEvents,
     AFailedTickLosesItsStep,
     ARestartKeepsTheQueues,
+    LoopsAreSplitNeedlessly,
+    ReadersInLoopsSkipOnlyWhenTheyRun,
+    ACallbackRereadsInALoop,
+    AMatchedExpressionIsEvaluatedAgain,
+    ChangingANameEndsItsArm,
 }
 
 impl WrongRule {
@@ -55,6 +61,11 @@ impl WrongRule {
         Self::APanicDropsTheOtherEvents,
         Self::AFailedTickLosesItsStep,
         Self::ARestartKeepsTheQueues,
+        Self::LoopsAreSplitNeedlessly,
+        Self::ReadersInLoopsSkipOnlyWhenTheyRun,
+        Self::ACallbackRereadsInALoop,
+        Self::AMatchedExpressionIsEvaluatedAgain,
+        Self::ChangingANameEndsItsArm,
     ];
 }
 
@@ -86,10 +97,12 @@ struct Interpreter<'a> {
     halves: BTreeMap<usize, u64>,
     /// In a loop: the events that each reading call offers to every element, by parameter.
     windows: BTreeMap<(usize, usize), Vec<u64>>,
+    /// The callback that is running has been called before, for this element.
+    has_read_its_windows: bool,
     trace: Vec<String>,
 }
 
-pub fn run(spec: &Spec, script: &[Action], wrong_rule: Option<WrongRule>) -> Vec<String> {
+pub fn run(spec: &Spec, script: &[Action], way: Way, wrong_rule: Option<WrongRule>) -> Vec<String> {
     let layout = Layout::new(spec, wrong_rule).unwrap();
     let now = Simulation::new(spec, &layout);
     let mut interpreter = Interpreter {
@@ -103,9 +116,16 @@ pub fn run(spec: &Spec, script: &[Action], wrong_rule: Option<WrongRule>) -> Vec
         real: Time::default(),
         halves: BTreeMap::new(),
         windows: BTreeMap::new(),
+        has_read_its_windows: false,
         trace: Vec::new(),
     };
-    script.iter().for_each(|&action| interpreter.act(action));
+    for &action in script {
+        interpreter.act(action);
+        if way == Way::Saved && action.is_frame() {
+            // "A schedule that was saved after `shutdown` runs `Shutdown` again."
+            interpreter.now.begun.retain(|&phase| layout.phases[phase].runs != Runs::Shutdown);
+        }
+    }
     interpreter.trace
 }
 
@@ -139,7 +159,11 @@ impl Interpreter<'_> {
         let held = self.now.queues.each_ref().map(Queue::held);
         let numbers = self.now.numbers;
         let scene = self.now.scene.summary();
-        let units = self.now.units.map(|[u, v]| (u, v));
+        let units = self
+            .now
+            .units
+            .each_ref()
+            .map(|one| (one.numbers[0], one.numbers[1], one.parts, one.mail.held()));
         self.trace.push(format!(
             "state {numbers:?} {held:?} {} {} {scene:?} {units:?}",
             self.host, self.target

@@ -80,7 +80,7 @@ impl Interpreter<'_> {
             if call.arms.iter().any(|arm| arm.number == block)
                 && !self.follows(WrongRule::AChangeKeepsHeldEvents)
             {
-                self.skip(number);
+                self.skip(number, 0);
             }
         }
         let outer = self.now.scene.variant;
@@ -136,6 +136,6 @@ impl Interpreter<'_> {
             self.layout.phases.iter().flat_map(|phase| phase.calls.clone()).collect();
         calls
             .retain(|&call| self.layout.calls[call].transition() == Some((moment, block, variant)));
-        self.calls(&calls, time, Pass::Run)
+        self.calls(&calls, 0, time, Pass::Run)
     }
 }

@@ -3,18 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::clock::Clock;
-use crate::layout::Layout;
+use crate::layout::{Arm, Layout};
 use crate::queue::Queue;
-use crate::spec::{Param, Place, QUEUES, Spec, Subject};
+use crate::spec::{Place, QUEUES, Spec, Subject};
 
 #[derive(Clone, Default)]
 pub struct Simulation {
     /// `a`, `b`, `c`, `d`, `pair` and `list`.
     pub numbers: [u64; 8],
     pub queues: [Queue; QUEUES],
-    pub units: [[u64; 2]; 2],
-    /// The one that a loop has come to.
-    pub unit: usize,
+    pub units: [Unit; 2],
+    pub locals: Locals,
     pub scene: Scene,
     pub next_scene: Option<usize>,
     pub clock: Clock,
@@ -26,6 +25,23 @@ pub struct Simulation {
     pub due: BTreeMap<usize, u64>,
     /// The arm that is entered, for each `#[next]` block.
     pub entered: BTreeMap<usize, usize>,
+}
+
+#[derive(Clone, Default)]
+pub struct Unit {
+    pub numbers: [u64; 2],
+    pub mail: Queue,
+    pub parts: [u64; 2],
+}
+
+/// What lasts only while a phase runs.
+#[derive(Clone, Default)]
+pub struct Locals {
+    /// The unit that a loop has come to, and its part that an inner one has.
+    pub unit: usize,
+    pub part: usize,
+    /// By block: the `i` of each loop over numbers, and the `n` of each matched expression.
+    pub values: BTreeMap<usize, u64>,
 }
 
 #[derive(Clone, Default)]
@@ -45,34 +61,57 @@ impl Simulation {
         for (number, queue) in new.queues.iter_mut().enumerate() {
             layout.readers(Place::Queue(number)).for_each(|call| queue.add_reader(call));
         }
+        for unit in &mut new.units {
+            layout.readers(Place::Mail).for_each(|call| unit.mail.add_reader(call));
+        }
         spec.outputs.iter().for_each(|&queue| new.queues[queue].make_output());
         new
     }
 
     /// Replaces the state, and not the schedule value.
     pub fn restart(&mut self, spec: &Spec, layout: &Layout) {
-        let Self { clock, begun, edges, due, entered, .. } = std::mem::take(self);
-        *self = Self { clock, begun, edges, due, entered, ..Self::new(spec, layout) };
+        let Self { clock, begun, edges, due, entered, locals, .. } = std::mem::take(self);
+        *self = Self { clock, begun, edges, due, entered, locals, ..Self::new(spec, layout) };
     }
 
-    pub fn queue(&mut self, param: &Param) -> &mut Queue {
-        match param.place {
-            Some(Place::Queue(queue)) => &mut self.queues[queue],
-            Some(Place::Inbox) => &mut self.scene.inbox,
+    pub fn queue(&mut self, place: Place) -> &mut Queue {
+        match place {
+            Place::Queue(queue) => &mut self.queues[queue],
+            Place::Inbox => &mut self.scene.inbox,
+            Place::Mail => &mut self.units[self.locals.unit].mail,
             _ => panic!("not a queue"),
         }
     }
 
-    pub fn number(&mut self, place: Place) -> &mut u64 {
+    /// What a condition inside `arms` reads.
+    pub fn value(&mut self, place: Place, arms: &[Arm]) -> u64 {
         match place {
+            Place::Held(queue) => self.queues[queue].held() as u64,
+            _ => *self.number(place, arms),
+        }
+    }
+
+    /// The number that `place` means inside `arms`.
+    pub fn number(&mut self, place: Place, arms: &[Arm]) -> &mut u64 {
+        match place {
+            Place::Counter | Place::Named => {
+                let binder = arms.iter().rfind(|arm| arm.binds(place)).unwrap();
+                match binder.choice().map(|choice| choice.subject) {
+                    Some(Subject::Number(place) | Subject::IfLet(place)) => self.number(place, &[]),
+                    Some(Subject::Slice) => self.number(Place::List(binder.position), &[]),
+                    Some(Subject::Constant) => self.number(Place::Pair(1), &[]),
+                    _ => self.locals.values.entry(binder.number).or_default(),
+                }
+            }
+            Place::Part => &mut self.units[self.locals.unit].parts[self.locals.part],
             Place::Field(field) => &mut self.numbers[field],
             Place::Pair(half) => &mut self.numbers[4 + half],
             Place::List(element) => &mut self.numbers[6 + element],
             Place::ListAt(field) => &mut self.numbers[6 + self.numbers[field] as usize % 2],
             Place::Room(field) => &mut self.scene.room[field],
-            Place::Unit(field) => &mut self.units[self.unit][field],
+            Place::Unit(field) => &mut self.units[self.locals.unit].numbers[field],
             Place::Turn => &mut self.scene.z,
-            Place::Queue(_) | Place::Inbox => panic!("not a number"),
+            Place::Queue(_) | Place::Inbox | Place::Mail | Place::Held(_) => panic!("not a number"),
         }
     }
 

@@ -4,7 +4,7 @@ use super::simulation::Scene;
 use super::{Failure, Interpreter, WrongRule};
 use crate::clock::Time;
 use crate::shared::Run;
-use crate::spec::ParamKind;
+use crate::spec::{ParamKind, Place};
 
 impl Interpreter<'_> {
     pub(super) fn system(&mut self, call: usize, time: Time) -> Result<(), Failure> {
@@ -12,7 +12,7 @@ impl Interpreter<'_> {
         if outcome != Err(Failure::Panic) {
             self.free(call);
         } else if self.follows(WrongRule::APanicDropsTheOtherEvents) {
-            self.skip(call);
+            self.skip(call, 0);
         }
         outcome
     }
@@ -33,19 +33,48 @@ impl Interpreter<'_> {
         let Some(position) = params.iter().position(|param| param.kind.is_callback()) else {
             return self.invoke(call, None, time);
         };
-        if let Some(events) = self.windows.get(&(call, position)).cloned() {
-            return events.into_iter().try_for_each(|event| self.invoke(call, Some(event), time));
+        let outcome = self.invoke_callback(call, position, time);
+        self.has_read_its_windows = false;
+        outcome
+    }
+
+    /// Calls a system for each event of its parameter at `position`.
+    fn invoke_callback(&mut self, call: usize, position: usize, time: Time) -> Result<(), Failure> {
+        let queue = self.layout.calls[call].params[position].place.unwrap();
+        if self.windows.contains_key(&(call, position)) {
+            let mut index = 0;
+            // It may have replaced the queue.
+            while let Some(&event) = self.windows[&(call, position)].get(index) {
+                self.invoke_for_event(call, position, event, time)?;
+                index += 1;
+            }
+            return Ok(());
         }
         // What the callback sends to its own queue waits for its next run.
-        for _ in 0..self.now.queue(&params[position]).unread(call) {
+        for _ in 0..self.now.queue(queue).unread(call) {
             // It may have replaced the queue.
-            if self.now.queue(&params[position]).unread(call) == 0 {
+            if self.now.queue(queue).unread(call) == 0 {
                 break;
             }
-            let event = self.now.queue(&params[position]).take(call, 1)[0];
-            self.invoke(call, Some(event), time)?;
-            for reader in params.iter().filter(|param| param.kind == ParamKind::Reader) {
-                self.now.queue(reader).free();
+            let event = self.now.queue(queue).take(call, 1)[0];
+            self.invoke_for_event(call, position, event, time)?;
+        }
+        Ok(())
+    }
+
+    /// The callback's other queues are read at its first call, in a loop too.
+    fn invoke_for_event(
+        &mut self,
+        call: usize,
+        position: usize,
+        event: u64,
+        time: Time,
+    ) -> Result<(), Failure> {
+        self.invoke(call, Some(event), time)?;
+        self.has_read_its_windows = !self.follows(WrongRule::ACallbackRereadsInALoop);
+        for (other, queue) in self.layout.calls[call].read_queues() {
+            if other != position && !self.windows.contains_key(&(call, other)) {
+                self.now.queue(queue).free();
             }
         }
         Ok(())
@@ -58,7 +87,7 @@ impl Interpreter<'_> {
         for (position, param) in call.params.iter().enumerate() {
             let seen = match param.kind {
                 ParamKind::Copy | ParamKind::Read | ParamKind::Write => {
-                    vec![*self.now.number(param.place.unwrap())]
+                    vec![*self.now.number(param.place.unwrap(), &call.arms)]
                 }
                 ParamKind::WholeState => self.now.numbers.to_vec(),
                 ParamKind::Host => vec![self.host],
@@ -69,8 +98,9 @@ impl Interpreter<'_> {
                 }
                 ParamKind::RealTime => vec![self.real.delta, self.real.elapsed],
                 ParamKind::Reader => match self.windows.get(&(number, position)) {
+                    Some(_) if self.has_read_its_windows => Vec::new(),
                     Some(events) => events.clone(),
-                    None => self.now.queue(param).take_all(number),
+                    None => self.now.queue(param.place.unwrap()).take_all(number),
                 },
                 ParamKind::EachByReference | ParamKind::EachByValue => {
                     run.see_event(event.unwrap());
@@ -86,12 +116,13 @@ impl Interpreter<'_> {
         for (position, param) in call.params.iter().enumerate() {
             match param.kind {
                 ParamKind::Write => {
-                    *self.now.number(param.place.unwrap()) = run.value(position);
+                    *self.now.number(param.place.unwrap(), &call.arms) = run.value(position);
                 }
                 ParamKind::WholeState => {
                     if run.restarts() {
                         let queues = self.now.queues.clone();
                         self.now.restart(self.spec, self.layout);
+                        self.forget_windows(|_| true);
                         if self.follows(WrongRule::ARestartKeepsTheQueues) {
                             self.now.queues = queues;
                         }
@@ -99,6 +130,7 @@ impl Interpreter<'_> {
                     self.now.numbers[3] = run.value(position);
                     if let Some(variant) = run.replacement() {
                         self.now.scene = Scene::new(variant, self.layout);
+                        self.forget_windows(|queue| queue == Place::Inbox);
                     }
                 }
                 ParamKind::NextScene => {
@@ -110,7 +142,9 @@ impl Interpreter<'_> {
                 ParamKind::Host => self.host = run.value(position),
                 ParamKind::Target => self.target = run.value(position),
                 ParamKind::Writer => {
-                    run.events().into_iter().for_each(|event| self.now.queue(param).send(event));
+                    run.events()
+                        .into_iter()
+                        .for_each(|event| self.now.queue(param.place.unwrap()).send(event));
                 }
                 ParamKind::Clock => {
                     run.control().into_iter().for_each(|control| self.now.clock.control(control));

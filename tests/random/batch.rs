@@ -1,0 +1,94 @@
+//! Makes the schedules of one seed, compiles them as one program, and runs scripts on them.
+
+use std::fmt::Write;
+
+use crate::programs::{self, WITH_SERDE};
+use crate::shared::{Action, Way};
+use crate::spec::{Spec, Style};
+use crate::{grow, script, source};
+
+const STYLES: [(Style, usize); 3] = [(Style::Broad, 16), (Style::OnlySteps, 2), (Style::Loops, 40)];
+pub const SCRIPTS_PER_SCHEDULE: usize = 4;
+
+/// One schedule, driven by one script.
+pub struct Case {
+    pub spec: Spec,
+    pub script: Vec<Action>,
+    /// What the compiled schedule logged, for each of `Way::ALL`.
+    traces: Vec<Vec<String>>,
+}
+
+impl Case {
+    pub fn trace(&self, way: Way) -> &[String] {
+        &self.traces[way as usize]
+    }
+}
+
+pub fn cases(seed: u64) -> Vec<Case> {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let styles = STYLES.into_iter().flat_map(|(style, count)| std::iter::repeat_n(style, count));
+    let mut specs: Vec<Spec> = styles.map(|style| grow::spec(&mut rng, style)).collect();
+    let name = format!("random_{seed}");
+    compile(&name, &mut specs);
+
+    let mut cases = Vec::new();
+    let mut input = String::new();
+    for (number, spec) in specs.iter().enumerate() {
+        for _ in 0..SCRIPTS_PER_SCHEDULE {
+            let script = script::random(spec, &mut rng);
+            let actions: Vec<String> = script.iter().map(|action| format!("{action:?}")).collect();
+            writeln!(input, "{number} {}", actions.join(";")).unwrap();
+            cases.push(Case { spec: spec.clone(), script, traces: Vec::new() });
+        }
+    }
+    let scripts = programs::scratch(&format!("{name}.txt"));
+    std::fs::write(&scripts, input).unwrap();
+    let program = programs::scratch(&name);
+    let output = programs::expect_success(std::process::Command::new(&program).arg(scripts)).stdout;
+    std::fs::remove_file(program).unwrap();
+
+    let traces: Vec<&str> = output.split_terminator("\n\n").collect();
+    assert_eq!(traces.len(), cases.len() * Way::ALL.len());
+    for (case, traces) in cases.iter_mut().zip(traces.chunks(Way::ALL.len())) {
+        case.traces =
+            traces.iter().map(|trace| trace.lines().map(String::from).collect()).collect();
+    }
+    cases
+}
+
+/// Compiles the program, after taking `#[fused]` off the loops that the macro refuses to fuse. Any
+/// other error fails the test.
+fn compile(name: &str, specs: &mut [Spec]) {
+    loop {
+        let program = source::program(specs);
+        let mut rustc = WITH_SERDE.command("rustc", name, &program);
+        let Err(messages) = programs::output_of(rustc.arg("--error-format=short")) else { return };
+        let lines: Vec<&str> = program.lines().collect();
+        let prefix = format!("{name}.rs:");
+        let errors: Vec<&str> =
+            messages.lines().filter_map(|one| one.strip_prefix(&prefix)).collect();
+        assert!(!errors.is_empty(), "{messages}");
+        for error in errors {
+            let line: usize = error.split(':').next().unwrap().parse().unwrap();
+            assert!(error.contains("cannot be fused"), "{name}.rs:{error}\n{}", lines[line - 1]);
+            let (schedule, fused_loop) = enclosing(&lines[..line]);
+            specs[schedule].unfuse(&|number| number == fused_loop);
+        }
+    }
+}
+
+/// The numbers of the schedule and of the innermost fused loop that are open after `lines`.
+fn enclosing(lines: &[&str]) -> (usize, usize) {
+    let mut schedule = 0;
+    let mut open_loops = Vec::new();
+    for &line in lines {
+        if let Some(number) = line.strip_prefix(source::MODULE_BEGINS) {
+            schedule = number.parse().unwrap();
+        } else if let Some(number) = line.strip_prefix(source::LOOP_BEGINS) {
+            open_loops.push(number.parse().unwrap());
+        } else if line == source::LOOP_ENDS {
+            open_loops.pop();
+        }
+    }
+    (schedule, open_loops.pop().unwrap())
+}
