@@ -101,7 +101,7 @@ fn changes_test(write: &Access, test: &Access, scene: &Location) -> bool {
     else {
         return false;
     };
-    // `Scene::A` looks like a constant, which would test everything. Beside `Scene::B(data)` it is none.
+    // A variant in capitals looks like a constant, which would test the data of the others too.
     let is_other_variant = tested == scene && !step.variants.is_empty();
     test.kind == AccessKind::Test && !is_other_variant && overlap(written, tested)
 }

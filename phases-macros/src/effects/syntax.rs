@@ -92,6 +92,24 @@ pub fn is_variant(name: &Ident) -> bool {
     !is_variable(name) && name.to_string().contains(char::is_lowercase)
 }
 
+/// Whether a path without data names a variant. `with_data` has the variants that the same `match`
+/// takes apart. Beside one of its own enum, `Scene::A` or `Scene::HUD` is no constant either.
+pub fn is_unit_variant(path: &Path, with_data: &[&Path]) -> bool {
+    const LONGEST_ACRONYM: usize = 3;
+    fn names(path: &Path) -> Vec<&Ident> {
+        path.segments.iter().map(|segment| &segment.ident).collect()
+    }
+    let own_names = names(path);
+    let Some((name, enum_path)) = own_names.split_last() else { return false };
+    let is_sibling = |other: &&Path| match names(other).split_last() {
+        Some((sibling, others)) if others == enum_path && !others.is_empty() => {
+            name.to_string().len() <= LONGEST_ACRONYM || !is_variant(sibling)
+        }
+        _ => false,
+    };
+    is_variant(name) || with_data.iter().any(is_sibling)
+}
+
 /// The expression without the parentheses around it.
 pub fn bare(expression: &Expr) -> &Expr {
     match expression {

@@ -6,13 +6,13 @@ use std::rc::Rc;
 use phases_core::PhaseKind;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::{BinOp, Expr};
+use syn::{BinOp, Expr, Pat, Path};
 
 use super::expression::{self, Usage};
 use super::pattern::{self, Site, bound_names};
 use super::scope::Scope;
 use super::splice::{Spliced, SplicedBlock};
-use super::subject::{self, Matched, Values};
+use super::subject::{self, Values};
 use crate::effects::syntax::{self, Filter};
 use crate::errors::Errors;
 use crate::ids::BlockId;
@@ -103,8 +103,14 @@ impl HeaderResolver<'_> {
             }
             Header::Loop { pattern, subject, fused, iteration } => {
                 let matched = self.values.resolve(subject, true, self.scope);
-                let site =
-                    site(Arm::first(self.id), self.block, &matched, Some(*iteration), self.scope);
+                let site = Site {
+                    arm: Arm::first(self.id),
+                    outer: &self.block.outer,
+                    matched: &matched,
+                    iteration: Some(*iteration),
+                    scope: self.scope,
+                    with_data: &[],
+                };
                 let filtered = filtered_parts(subject, &site);
                 let pattern = pattern::resolve(pattern, &site, self.errors).into();
                 let subject = matched.subject.clone();
@@ -164,13 +170,21 @@ impl HeaderResolver<'_> {
     }
 
     fn match_block(&mut self, subject: &TokenStream, templates: &[&ArmTemplate]) -> MatchBlock {
-        let has_binding_modes =
-            templates.iter().any(|arm| pattern::has_binding_modes(&arm.pattern));
+        let patterns: Vec<Pat> = templates.iter().map(|arm| pattern::parse(&arm.pattern)).collect();
+        let with_data: Vec<&Path> = patterns.iter().flat_map(pattern::paths_with_data).collect();
+        let has_binding_modes = patterns.iter().any(pattern::has_binding_modes);
         let matched = self.values.resolve(subject, has_binding_modes, self.scope);
         let mut arms = Vec::new();
         for (position, template) in templates.iter().enumerate() {
-            let site =
-                site(Arm { block: self.id, position }, self.block, &matched, None, self.scope);
+            let arm = Arm { block: self.id, position };
+            let site = Site {
+                arm,
+                outer: &self.block.outer,
+                matched: &matched,
+                iteration: None,
+                scope: self.scope,
+                with_data: &with_data,
+            };
             let pattern = pattern::resolve(&template.pattern, &site, self.errors);
             let scope = self.scope.with(&pattern.names);
             let guard = template
@@ -193,16 +207,6 @@ impl HeaderResolver<'_> {
     }
 }
 
-fn site<'a>(
-    arm: Arm,
-    block: &'a SplicedBlock<'a>,
-    matched: &'a Matched,
-    iteration: Option<Iteration>,
-    scope: &'a Scope<'a>,
-) -> Site<'a> {
-    Site { arm, outer: &block.outer, matched, iteration, scope }
-}
-
 /// See [`LoopBlock::filtered`]. The parameter of a filter is one more pattern for the loop's element.
 fn filtered_parts(iterator: &TokenStream, site: &Site<'_>) -> Vec<Location> {
     let mut parts = Vec::new();
@@ -213,8 +217,7 @@ fn filtered_parts(iterator: &TokenStream, site: &Site<'_>) -> Vec<Location> {
         // A filter takes a reference to the item, which a `&` in its pattern only looks through.
         let mut parameter = closure.inputs.first();
         while let Some(
-            syn::Pat::Reference(syn::PatReference { pat, .. })
-            | syn::Pat::Type(syn::PatType { pat, .. }),
+            Pat::Reference(syn::PatReference { pat, .. }) | Pat::Type(syn::PatType { pat, .. }),
         ) = parameter
         {
             parameter = Some(pat);

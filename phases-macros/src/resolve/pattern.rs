@@ -13,7 +13,7 @@ use super::pattern_tokens::{self, is_rest};
 use super::scope::Scope;
 use super::subject::Matched;
 use crate::effects::overlap;
-use crate::effects::syntax::{Items, is_variable, is_variant};
+use crate::effects::syntax::{Items, is_unit_variant, is_variable, is_variant};
 use crate::errors::{Errors, Mistake};
 use crate::ir::{Arm, Binding, Iteration, Location, Ownership, Part, Pattern, Step};
 use crate::model::Name;
@@ -28,6 +28,8 @@ pub(super) struct Site<'a> {
     /// `Some` if the pattern is for each element of the subject.
     pub iteration: Option<Iteration>,
     pub scope: &'a Scope<'a>,
+    /// The variants that any pattern of the block takes apart.
+    pub with_data: &'a [&'a Path],
 }
 
 pub(super) fn parse(tokens: &TokenStream) -> Pat {
@@ -39,7 +41,13 @@ pub(super) fn parse(tokens: &TokenStream) -> Pat {
 pub(super) fn resolve(tokens: &TokenStream, site: &Site<'_>, errors: &mut Errors) -> Pattern {
     let mut syntax = parse(tokens);
     let is_place = site.matched.subject.as_place().is_some();
-    let mut walker = Walker { arm: site.arm, is_place, errors, found: Found::default() };
+    let mut walker = Walker {
+        arm: site.arm,
+        with_data: site.with_data,
+        is_place,
+        errors,
+        found: Found::default(),
+    };
     let start = site.iteration.map(|_| step(Part::Each, None));
     walker.walk(&syntax, start.as_slice(), &site.matched.items);
     let Found { names, tests, rest, .. } = walker.found;
@@ -49,7 +57,7 @@ pub(super) fn resolve(tokens: &TokenStream, site: &Site<'_>, errors: &mut Errors
         Some(path) if !tests_a_part(&syntax) => text::of(&path.to_token_stream()),
         _ => text::of(tokens),
     };
-    let variant = variant(&syntax);
+    let variant = variant(&syntax, site.with_data);
     let tests: Vec<Location> =
         tests.iter().map(|steps| extended(&site.matched.location, steps)).collect();
     let is_tested = |name: &FoundName| {
@@ -139,6 +147,7 @@ struct FoundName {
 
 struct Walker<'a> {
     arm: Arm,
+    with_data: &'a [&'a Path],
     /// The pattern will be matched against a reference that the macro takes.
     is_place: bool,
     errors: &'a mut Errors,
@@ -197,7 +206,7 @@ impl Walker<'_> {
                     );
                 }
             }
-            _ if variant(pattern).is_some() => self.test(steps, Part::Discriminant),
+            _ if variant(pattern, self.with_data).is_some() => self.test(steps, Part::Discriminant),
             // A literal, a range or a constant depends on all of the value.
             _ => _ = self.found.tests.insert(steps.to_vec()),
         }
@@ -312,10 +321,10 @@ fn leading_path(pattern: &Pat) -> Option<&Path> {
 }
 
 /// The variant that the pattern is, unless it may be a constant.
-fn variant(pattern: &Pat) -> Option<Name> {
+fn variant(pattern: &Pat, with_data: &[&Path]) -> Option<Name> {
     match pattern {
         Pat::Ident(unit) => is_variant(&unit.ident).then(|| Name::new(unit.ident.clone())),
-        Pat::Path(unit) => last_name(&unit.path).filter(|name| is_variant(&name.ident)),
+        Pat::Path(unit) => last_name(&unit.path).filter(|_| is_unit_variant(&unit.path, with_data)),
         _ => leading_path(pattern).and_then(last_name),
     }
 }
@@ -363,9 +372,17 @@ pub(super) fn bound_names(pattern: &Pat) -> Vec<Name> {
     subpatterns(pattern).into_iter().filter_map(name).collect()
 }
 
+/// The variants and structs that the pattern takes apart.
+pub(super) fn paths_with_data(pattern: &Pat) -> impl Iterator<Item = &Path> {
+    subpatterns(pattern)
+        .into_iter()
+        .filter(|part| !matches!(part, Pat::Path(_)))
+        .filter_map(leading_path)
+}
+
 /// Whether the pattern has a `ref`, a `mut` or a `&`.
-pub(super) fn has_binding_modes(tokens: &TokenStream) -> bool {
-    subpatterns(&parse(tokens)).into_iter().any(|part| match part {
+pub(super) fn has_binding_modes(pattern: &Pat) -> bool {
+    subpatterns(pattern).into_iter().any(|part| match part {
         Pat::Ident(name) => name.by_ref.is_some() || name.mutability.is_some(),
         other => matches!(other, Pat::Reference(_)),
     })
