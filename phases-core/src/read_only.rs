@@ -280,8 +280,9 @@ where
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __a_fused_loop_must_know_its_fields_apart_so_name_them_without_deref {
-    ([$($changed:expr),*] [$($read:expr),*]) => {
-        let _fields = ($(&mut $changed,)* $(&$read,)*);
+    ($parent:expr, [$($changed:tt)*] [$($read:tt)*]) => {
+        let parent = $parent;
+        let _fields = ($(&mut parent.$changed,)* $(&parent.$read,)*);
     };
 }
 

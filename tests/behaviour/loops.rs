@@ -91,7 +91,7 @@ fn a_header_is_any_collection_or_iterator() {
 }
 
 #[test]
-fn each_element_has_all_systems_in_turn_until_a_constraint_splits_the_loop() {
+fn each_element_has_all_systems_in_turn_until_a_system_must_run_in_between() {
     #[system]
     fn between(log: &mut Vec<i32>) {
         log.push(0);
@@ -102,7 +102,7 @@ fn each_element_has_all_systems_in_turn_until_a_constraint_splits_the_loop() {
             systems: [
                 for Body { position, .. } in state.bodies {
                     note::<10>,
-                    if position > 1 { note::<20>, #[after(between)] note::<30> },
+                    if position > 1 { #[before(between)] note::<20>, #[after(between)] note::<30> },
                 },
                 between,
             ],

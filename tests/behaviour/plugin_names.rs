@@ -1,7 +1,5 @@
-//! A plugin's `before` and `after` do not mean the game's systems by accident. Every case here
-//! compiles without a warning; `tests/compiled/lints.rs` has those that warn.
-
-#![deny(deprecated)]
+//! A plugin's `before` and `after` do not mean the game's systems by accident. `tests/ui/foreign`
+//! has the cases in which the game must state the order.
 
 use fixture_plugin::neighbours;
 use phases::{group, schedule};
@@ -66,4 +64,14 @@ mod renamed {
 #[test]
 fn the_game_can_confirm_that_its_system_is_meant() {
     assert_eq!(ran! { #[after(first)] neighbours::second, first }, "first, their second");
+}
+
+#[test]
+fn the_game_can_deny_that_its_system_is_meant() {
+    assert_eq!(ran! { #[before(first)] neighbours::second, first }, "their second, first");
+}
+
+#[test]
+fn a_name_that_does_not_decide_the_order_needs_no_word_from_the_game() {
+    assert_eq!(ran! { first, neighbours::second }, "first, their second");
 }

@@ -83,7 +83,7 @@ fn lint_attributes_cover_what_they_stand_on_and_nothing_else() {
 }
 
 #[test]
-fn explicit_order_warns_of_a_condition_that_only_the_list_orders() {
+fn explicit_order_accepts_a_condition_that_a_constraint_or_its_own_block_orders() {
     let source = "
         struct Game { dead: bool, coins: u32 }
         #[system] fn die(_dead: &mut bool) {}
@@ -91,31 +91,33 @@ fn explicit_order_warns_of_a_condition_that_only_the_list_orders() {
         macro_rules! with { ($($entry:tt)*) => {
             const _: () = { schedule! { struct Loop { state: Game, explicit_order: true, systems: [$($entry)*] } } };
         } }
-        with!(die, if !state.dead { earn });
         with!(die, #[after(die)] if !state.dead { earn });
         with!(if !state.dead { earn }, #[after(earn)] die);
         with!(if !state.dead { earn, die });
-        with!(if state.coins > 0 { die } else { if !state.dead { earn } });
-        with!(die, #[allow(deprecated)] if !state.dead { earn });
-        with!(enter state.coins > 9 { die }, earn);";
-    let expected = [
-        "`die` writes `dead` and the condition of `earn` reads `dead`, and only the list orders them in `Update`",
-        "`earn` writes `coins` and the condition of `die` reads `coins`, and only the list orders them in `Update`",
-    ];
-    assert_eq!(deprecations("explicit_conditions", source), expected);
+        with!(if state.coins > 0 { die } else { if !state.dead { earn } });";
+    assert_eq!(deprecations("explicit_conditions", source), [""; 0]);
 }
 
 #[test]
-fn a_plugins_name_that_only_the_game_has_is_a_warning() {
-    let source = "
-        use fixture_plugin::neighbours::{perhaps_second, second};
-        struct Game { log: Vec<&'static str> }
-        #[system] fn first() {}
-        schedule! { struct Required { state: Game, systems: [second, first] } }
-        schedule! { struct Optional { state: Game, systems: [perhaps_second, first] } }";
-    let expected = [
-        "`second` from another package is to run after `first`, which is taken to mean your own `first`",
-        "`perhaps_second` from another package is to run after `first`, which is not taken to mean your own `first`",
-    ];
-    assert_eq!(deprecations("plugin_names", source), expected);
+fn a_crate_can_forbid_unknown_cfgs_and_deny_all_warnings() {
+    let source = r#"
+        #![forbid(unexpected_cfgs, unused_mut, unused_parens, unused_assignments, irrefutable_let_patterns)]
+        #![deny(warnings)]
+        struct Game { rows: Vec<Vec<u8>>, pair: (u8, Option<Box<u8>>), limit: u8 }
+        #[phases::system(order = Render)] fn show(_cell: u8) {}
+        #[phases::system] fn reset(#[state] game: &mut Game) { game.pair.0 = 0 }
+        phases::schedule! { struct Loop { state: Game, error: (), observe: true, systems: [
+            for row in state.rows { for cell in row { show } },
+            match state.pair { (cell, _) => { show, reset, bump: |cell: &mut u8| *cell += 1 } },
+            if let Some(boxed) = state.pair.1 { match **boxed { 0 => {}, cell => show } },
+            match state { Game { pair, .. } => peek: |pair: &(u8, Option<Box<u8>>)| _ = pair },
+            match 0..state.pair.0 { std::ops::Range { start, .. } => {
+                show(cell = limit), grow: |start: &mut u8| *start += 1, exit state.limit > 0 { reset }, #[order(Update)] show(cell = start),
+            } },
+            for row in state.rows.iter_mut() { clear: |row: &mut Vec<u8>| row.clear() },
+            fail: |rows: &Vec<Vec<u8>>| -> Result<(), ()> { rows.first().map(drop).ok_or(()) },
+        ] } }
+        fn main() { _ = Loop::new().frame(&mut Game { rows: vec![], pair: (0, None), limit: 0 }, 0.1); }"#;
+    let mut rustc = DEFAULT.command("rustc", "no_warnings", source);
+    assert_eq!(expect_success(rustc.args(["--emit=metadata", "--check-cfg=cfg()"])).stderr, "");
 }

@@ -7,6 +7,7 @@ mod guide;
 mod lints;
 mod machine_code;
 mod manual;
+mod nesting;
 #[path = "../support/programs.rs"]
 #[expect(dead_code, reason = "other tests use the rest")]
 mod programs;

@@ -109,7 +109,7 @@ pub(super) fn check_emptied(
         let Some((_, variant)) = unread.filter(|_| suspects.insert(queue.clone())) else {
             continue;
         };
-        let similar = similar_queue(queue, &unwritten);
+        let similar = similar_queue(queue, &unwritten).filter(|_| variant.is_empty());
         suspects.extend(similar.cloned());
         let help = match similar {
             Some(other) => {

@@ -199,17 +199,19 @@ pub fn report_unmarked(prefix: &str, number: usize, name: &Name) -> TokenStream 
         format!("add `#[system]` above `fn {name}`")
     };
     let item = imported_name(prefix, number, name.span());
+    // rustc prints the trait too, and without a path only if no other has its name.
+    let marked = format_ident!("{}_is_marked_as_a_system", name.text, span = name.span());
     quote_spanned! {name.span()=>
         const _: () = {
             #[diagnostic::on_unimplemented(message = #problem, label = #help)]
-            trait System {}
+            #[allow(non_camel_case_types)]
+            trait #marked {}
             #[diagnostic::do_not_recommend]
-            impl System for () {}
-            struct Entry;
-            trait Listed { fn entry(&self) -> Entry { Entry } }
+            impl #marked for bool {}
+            trait Listed { fn entry(&self) {} }
             impl<T> Listed for T {}
             // If the import failed, the type of this call is an error, and rustc says no more.
-            let _ = || { let _: &dyn System = &#item.entry(); };
+            let _ = || { let _: &dyn #marked = &#item.entry(); };
         };
     }
 }

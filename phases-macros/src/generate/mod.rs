@@ -93,7 +93,7 @@ impl Generator<'_> {
             use #krate::__private as __phases;
             #[allow(unused_imports)]
             use __phases::{PlainItem as _, ValueKey as _};
-            #[allow(unused_variables, unused_mut, unused_assignments, unused_parens, irrefutable_let_patterns, for_loops_over_fallibles, clippy::all, clippy::pedantic)]
+            #[allow(unused_variables, for_loops_over_fallibles, clippy::all, clippy::pedantic)]
             impl #parameters #name #arguments #bounds {
                 #methods
                 #accessors

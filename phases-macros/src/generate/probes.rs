@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use proc_macro2::{Ident, Literal, Span, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
 use super::places::Places;
@@ -29,7 +29,7 @@ impl Generator<'_> {
         }
         let checks = self.report.probes.iter().map(|probe| self.probe(probe));
         quote! {
-            #[allow(deprecated, unused, irrefutable_let_patterns, for_loops_over_fallibles, clippy::all, clippy::pedantic)]
+            #[allow(deprecated, unused_variables, for_loops_over_fallibles, clippy::all, clippy::pedantic)]
             const _: () = {
                 use __phases::{IteratedFallback as _, PeelUnsized as _, ProbeFallback as _, Probed as _};
                 #(#checks)*
@@ -56,7 +56,7 @@ impl Generator<'_> {
                 );
             }
             ProbeKind::SeparateFields(fields) => {
-                return self.in_function(route, separate_fields(fields, places));
+                return self.in_function(route, separate_fields(place, fields, places));
             }
             ProbeKind::DifferentIndices(_) if self.has_type_parameters() => {
                 return TokenStream::new();
@@ -107,14 +107,19 @@ impl Generator<'_> {
     }
 }
 
-/// Borrows all the fields at once.
-fn separate_fields(fields: &[(Rc<Place>, bool)], places: Places<'_>) -> TokenStream {
-    let span = fields.first().map_or_else(Span::call_site, |(field, _)| field.span);
-    let of_kind = |wanted: bool| fields.iter().filter(move |(_, is_changed)| *is_changed == wanted);
-    let changed = of_kind(true).map(|(field, _)| places.place(field, true));
-    let read = of_kind(false).map(|(field, _)| places.place(field, false));
-    let check = support(span, &[FIELDS_CHECK]);
-    quote_spanned!(span=> #check!([#(#changed),*] [#(#read),*]);)
+/// Borrows all the fields of `parent` at once.
+fn separate_fields(
+    parent: &Place,
+    fields: &[(Rc<Place>, bool)],
+    places: Places<'_>,
+) -> TokenStream {
+    let names = |wanted: bool| {
+        let of_kind = fields.iter().filter(move |(_, is_changed)| *is_changed == wanted);
+        of_kind.filter_map(|(field, _)| field.segments.last()).map(|last| &last.token)
+    };
+    let (changed, read) = (names(true), names(false));
+    let (check, borrow) = (support(parent.span, &[FIELDS_CHECK]), places.borrow(parent, true));
+    quote_spanned!(parent.span=> #check!(#borrow, [#(#changed)*] [#(#read)*]);)
 }
 
 /// Asserts that one of the pairs differs. An index that calls something is taken to differ.

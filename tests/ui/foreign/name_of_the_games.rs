@@ -1,0 +1,20 @@
+use phases::{schedule, system};
+
+struct Game {
+    log: Vec<&'static str>,
+}
+
+#[system]
+fn first() {}
+
+schedule! {
+    struct GameLoop {
+        state: Game,
+        systems: [
+            fixture_plugin::neighbours::second,
+            first,
+        ],
+    }
+}
+
+fn main() {}

@@ -1,0 +1,25 @@
+use phases::{schedule, system};
+
+struct Game {
+    is_dead: bool,
+    coins: u32,
+}
+
+#[system]
+fn die(_is_dead: &mut bool) {}
+
+#[system]
+fn earn(_coins: &mut u32) {}
+
+schedule! {
+    struct GameLoop {
+        state: Game,
+        explicit_order: true,
+        systems: [
+            enter state.coins > 9 { die },
+            earn,
+        ],
+    }
+}
+
+fn main() {}
