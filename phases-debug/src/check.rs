@@ -58,7 +58,7 @@ pub struct Frames {
 #[derive(Clone, Copy, Debug)]
 struct Pace {
     name: &'static str,
-    /// They repeat.
+    /// The lengths of the frames, which repeat.
     micros: &'static [u64],
 }
 

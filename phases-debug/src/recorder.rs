@@ -19,7 +19,7 @@ type Encode<S> = dyn Fn(&S, &mut Snapshot) -> Result<(), Error> + Send + Sync;
 
 /// Records what each system changes, and how long it takes.
 ///
-/// It serializes the state after each system and keeps what differs. So it also finds a write through a
+/// A recorder serializes the state after each system and keeps what differs. So it also finds a write through a
 /// lock, a cell or a shared `World`. Past its [memory limit](Self::with_memory_limit) it forgets the
 /// oldest frames.
 ///

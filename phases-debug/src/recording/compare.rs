@@ -87,15 +87,15 @@ impl fmt::Display for Difference {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Comparison {
-    /// They agree in all that both have.
+    /// The recordings agree in all that both have.
     #[non_exhaustive]
     Same {
         /// How many steps that is.
         steps: u64,
     },
-    /// They part here.
+    /// The recordings part here.
     Different(Box<Difference>),
-    /// They share no frame, and no step with a system in it.
+    /// The recordings share no frame, and no step with a system in it.
     NothingInCommon,
 }
 
@@ -150,7 +150,7 @@ impl Recording {
 /// One of the two recordings.
 struct Side<'a> {
     recording: &'a Recording,
-    /// Those that no rollback undid.
+    /// The frames that no rollback undid.
     frames: Vec<Frame<'a>>,
     replay: Replay<'a>,
 }

@@ -14,7 +14,7 @@ pub(crate) struct Content {
     #[serde(with = "serde_bytes")]
     pub first_state: Vec<u8>,
     pub frames: Vec<FrameRecord>,
-    /// Those of all frames, one after another.
+    /// The entries of all frames, one after another.
     pub entries: Vec<Entry>,
 }
 

@@ -3,7 +3,6 @@
 //! A file is [`MAGIC`], the format version in 4 bytes, the length of the body in 8, and then the body in
 //! gzip, whose checksum finds damage. Numbers are little-endian. The body is `Content` in postcard.
 
-use std::fmt;
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::path::Path;
@@ -122,24 +121,30 @@ fn read_array<const N: usize>(input: &mut impl Read) -> io::Result<[u8; N]> {
 /// let error = Recording::read("a letter, and not a game at all".as_bytes(), 1024).unwrap_err();
 /// eprintln!("cannot open it: {error}");
 /// ```
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum FileError {
-    /// It could not be read.
+    /// The file could not be read.
+    #[error("{0}")]
     Io(io::Error),
-    /// It does not begin as a recording does.
+    /// The file does not begin as a recording does.
+    #[error("this is not a recording of phases-debug")]
     NotARecording,
-    /// It is from a later release.
+    /// The file is from a later release.
+    #[error("the recording has format version {version}, and this release reads version {VERSION}")]
     #[non_exhaustive]
     UnknownVersion {
-        /// Its format version.
+        /// The file's format version.
         version: u32,
     },
-    /// Its end is missing.
+    /// The end of the file is missing.
+    #[error("the recording is cut short")]
     CutShort,
-    /// It is not as it was written.
+    /// The file is not as it was written.
+    #[error("the recording is damaged")]
     Damaged,
-    /// Unpacked, it would be past the limit.
+    /// Unpacked, the recording would be past the limit.
+    #[error("the recording is too large: it unpacks to {size} bytes, and the limit is {limit}")]
     #[non_exhaustive]
     TooLarge {
         /// In bytes.
@@ -158,26 +163,3 @@ impl From<io::Error> for FileError {
         }
     }
 }
-
-impl fmt::Display for FileError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Io(error) => error.fmt(f),
-            Self::NotARecording => f.write_str("this is not a recording of phases-debug"),
-            Self::UnknownVersion { version } => write!(
-                f,
-                "the recording has format version {version}, and this release reads version {VERSION}"
-            ),
-            Self::CutShort => f.write_str("the recording is cut short"),
-            Self::Damaged => f.write_str("the recording is damaged"),
-            Self::TooLarge { size, limit } => {
-                write!(
-                    f,
-                    "the recording is too large: it unpacks to {size} bytes, and the limit is {limit}"
-                )
-            }
-        }
-    }
-}
-
-impl std::error::Error for FileError {}

@@ -63,7 +63,7 @@ impl<'a> Frame<'a> {
         start..start + self.record().entries
     }
 
-    /// It counts from 0, where the recorder began.
+    /// The frame's number, from 0 where the recorder began.
     #[must_use]
     pub fn number(self) -> u64 {
         self.record().number
@@ -86,7 +86,7 @@ impl<'a> Frame<'a> {
         self.runs().map(Run::duration).fold(Duration::ZERO, Duration::saturating_add)
     }
 
-    /// That time for each system, the longest first.
+    /// The time that each system took, the longest first.
     #[must_use]
     pub fn durations(self) -> Vec<(&'a str, Duration)> {
         let mut sums: BTreeMap<&str, Duration> = BTreeMap::new();
@@ -131,7 +131,7 @@ impl<'a> Run<'a> {
         &self.recording.content.entries[self.index]
     }
 
-    /// Its name in the plan. For a loop that was observed as a whole, all of its names, as in `a + b`.
+    /// The system's name in the plan. For a loop that was observed as a whole, all of its names, as in `a + b`.
     #[must_use]
     pub fn system(self) -> &'a str {
         &self.recording.author(self.entry()).system

@@ -69,13 +69,8 @@ impl Writer<'_> {
 
     #[inline]
     fn edit(&mut self, new: &[u8]) {
-        for mut number in [self.to_drop, std::mem::take(&mut self.to_keep), new.len()] {
-            while number >= 0x80 {
-                self.delta.push(number as u8 | 0x80);
-                number >>= 7;
-            }
-            self.delta.push(number as u8);
-        }
+        let numbers = [self.to_drop, std::mem::take(&mut self.to_keep), new.len()];
+        postcard::to_io(&numbers, &mut *self.delta).expect("a `Vec` takes any bytes");
         self.delta.extend_from_slice(new);
     }
 }

@@ -1,6 +1,6 @@
 //! Writes a state as MessagePack, in a form that suits comparing.
 //!
-//! It differs from rmp-serde's in three ways. A number's width depends on its type alone, so a change to
+//! The output differs from rmp-serde's in three ways. A number's width depends on its type alone, so a change to
 //! one moves no other bytes. The entries of hash maps and hash sets are sorted. And it notes where
 //! fields begin.
 
@@ -20,16 +20,9 @@ pub(crate) struct Snapshot {
 }
 
 /// The state's `Serialize` failed.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub(crate) struct Error(pub String);
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Error {}
 
 impl ser::Error for Error {
     fn custom<T: fmt::Display>(message: T) -> Self {
@@ -69,7 +62,7 @@ impl Snapshot {
         self.put_text(variant)
     }
 
-    /// Its length is filled in at its end.
+    /// The collection's length is filled in at its end.
     #[inline]
     fn open(&mut self, marker: Marker, is_collection: bool) -> Result<Open<'_>, Error> {
         self.put(marker, [0; 4])?;
@@ -120,7 +113,7 @@ fn length(len: usize) -> Result<[u8; 4], Error> {
 /// A list, map or struct that is being written.
 pub(crate) struct Open<'a> {
     snapshot: &'a mut Snapshot,
-    /// Of its first item.
+    /// The position of the collection's first item.
     start: usize,
     count: usize,
     is_collection: bool,

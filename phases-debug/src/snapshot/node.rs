@@ -15,7 +15,7 @@ pub(super) const DEEPEST: usize = 100;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Node<'a> {
     pub bytes: &'a [u8],
-    /// It is the list of events of one of `phases`'s queues, which stands for the whole queue.
+    /// The node is the list of events of one of `phases`'s queues, which stands for the whole queue.
     pub is_queue: bool,
 }
 
