@@ -9,7 +9,7 @@ use crate::time::Time;
 
 /// Lets a schedule's struct be declared before its systems are known.
 ///
-/// It is implemented for `()`. An error about the struct itself would name our hidden macros.
+/// The trait is implemented for `()`. An error about the struct itself would name our hidden macros.
 #[diagnostic::on_unimplemented(
     message = "`{S}` could not be generated, because a path in its list names no system",
     label = "see the error above",

@@ -25,13 +25,13 @@ pub trait Observer<S: ?Sized> {
     /// A system is about to run.
     fn before(&mut self, run: SystemRun, state: &S) {}
 
-    /// It has returned, perhaps with an error. If it panics, this is not called.
+    /// The system has returned, perhaps with an error. If it panics, this is not called.
     fn after(&mut self, run: SystemRun, state: &S) {}
 
     /// One of the schedule's methods begins. The state is as the caller left it.
     fn begin(&mut self, method: Method, clock: &Clock, state: &S) {}
 
-    /// That method ends, perhaps with an error.
+    /// The method that began last ends, perhaps with an error.
     fn end(&mut self, method: Method, clock: &Clock, state: &S) {}
 }
 

@@ -28,7 +28,7 @@ use core::sync::atomic;
 
 /// Types that hold no `Cell`, `RefCell` or other cell, at any depth.
 ///
-/// It is implemented for all of them. Name it only to bound a schedule's type parameter that a
+/// Every such type has this trait. Name it only to bound a schedule's type parameter that a
 /// render system reads.
 ///
 /// ```
@@ -69,7 +69,7 @@ impl<T: RefUnwindSafe + ?Sized> Reorderable for T {}
 #[doc(hidden)]
 pub struct Probe<T: ?Sized>(PhantomData<T>);
 
-/// These are methods because rustc says no more about a method of a place that does not exist.
+/// The probes are methods because rustc says no more about a method of a place that does not exist.
 #[doc(hidden)]
 pub trait Probed {
     fn __shared(&self) -> Probe<Self> {

@@ -48,7 +48,7 @@ impl<const N: usize> Bank<N> {
 
 /// The stopwatches of a schedule.
 ///
-/// They are on the heap, so that the schedule holds no lock inline and another schedule may render
+/// The stopwatches are on the heap, so that the schedule holds no lock inline and another schedule may render
 /// it. But a `const fn` cannot allocate. So until a schedule is first borrowed mutably, it measures
 /// in a bank that all such schedules of its type share.
 #[derive(Debug)]
@@ -240,7 +240,7 @@ impl Timing {
         self.totals.worst
     }
 
-    /// Its part of the time spent in all phases, from 0 to 1. The shares of systems that run in
+    /// This part of the time spent in all phases, from 0 to 1. The shares of systems that run in
     /// parallel can add up to more than their phase's.
     #[must_use]
     pub fn share(&self) -> f64 {

@@ -36,7 +36,7 @@ pub struct WorldView<'w> {
 
 /// A query that hecs knows to have no `&mut`.
 ///
-/// It is implemented for all of them. Name it to write a function that is generic over a query.
+/// Every such type has this trait. Name it to write a function that is generic over a query.
 ///
 /// Needs the `hecs` feature.
 ///

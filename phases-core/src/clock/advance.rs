@@ -30,7 +30,7 @@ pub struct FrameReport {
 #[derive(Debug)]
 pub struct Frame {
     pub report: FrameReport,
-    /// It runs exactly one step, whatever else is owed.
+    /// The frame runs exactly one step, whatever else is owed.
     is_tick: bool,
     /// The most steps that it may run. Systems may change the clock, but not this.
     guard: u32,

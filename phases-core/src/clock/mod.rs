@@ -34,7 +34,7 @@ const UNIT_SCALE: u64 = 1_000_000_000;
 /// Turns frame times into fixed steps. Each schedule owns one.
 ///
 /// Reach it with the schedule's `clock_mut()`, or from a system with `#[clock] clock: &mut Clock`.
-/// It counts in exact integers, so the number of steps does not depend on how time was cut into
+/// The clock counts in exact integers, so the number of steps does not depend on how time was cut into
 /// frames. Its arithmetic saturates, and no input makes it panic.
 ///
 /// ```
@@ -74,7 +74,7 @@ pub struct Clock {
     /// The current frame began at scale 0.
     stopped: bool,
     smoother: Option<Smoother>,
-    /// These were set at run time, so a save keeps them. They have no effect until then.
+    /// Whether a setting was changed at run time, so that a save keeps it. Nothing else reads these.
     is_rate_set: bool,
     is_max_steps_set: bool,
 

@@ -20,7 +20,7 @@ pub struct Cursors<P> {
 /// The schedule that reads a queue.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Owner {
-    /// That of its type, which tells apart the instances of a generic one.
+    /// The name of the schedule's type, which tells apart the instances of a generic one.
     pub(super) name: &'static str,
     pub(super) readers: &'static Readers,
 }
@@ -55,7 +55,7 @@ impl<P: Positions> Cursors<P> {
                 self.reset();
             }
         }
-        // It may have been an output in its old place, or in an earlier version of the game.
+        // The queue may have been an output in its old place, or in an earlier version of the game.
         if self.owner.is_none_or(|old| !ptr::eq(old.readers, readers)) {
             self.output = false;
         }

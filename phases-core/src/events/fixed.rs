@@ -17,7 +17,7 @@ use super::{EventReader, EventWriter, Queue};
 /// ```
 /// let mut keys = phases::FixedEvents::<char, 1>::new();
 /// assert_eq!(keys.send('a'), None);
-/// assert_eq!(keys.send('b'), Some('b')); // It is full.
+/// assert_eq!(keys.send('b'), Some('b')); // The queue is full.
 /// assert!(keys.drain().eq(['a']));
 /// ```
 #[derive(Clone)]

@@ -60,7 +60,7 @@ impl<T> EventWriter<'_, T> {
 
 /// An iterator over the events that this system has not been offered before, oldest first.
 ///
-/// Those that it does not look at count as read.
+/// Events that the system does not look at count as read.
 ///
 /// ```
 /// use phases::{EventReader, system};

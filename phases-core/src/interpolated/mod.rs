@@ -10,7 +10,7 @@ use crate::{Alpha, Time};
 
 /// A value that steps change and frames draw, smoothly at any frame rate.
 ///
-/// It keeps the value before and after the step that last set it, and which step that was. So it
+/// An `Interpolated` keeps the value before and after the step that last set it, and which step that was. So it
 /// needs no system that copies "current" to "previous", and it comes to rest when nothing sets it.
 /// What is drawn is up to one step behind the simulation.
 ///

@@ -103,7 +103,7 @@ impl PhaseInfo {
         Self { every: Some(Period::Steps(steps)), ..self }
     }
 
-    /// Its name, such as `"Movement"`.
+    /// The phase's name, such as `"Movement"`.
     #[must_use]
     pub const fn name(self) -> &'static str {
         self.name
@@ -115,13 +115,13 @@ impl PhaseInfo {
         self.kind
     }
 
-    /// Its `repeat` count, or 1.
+    /// The phase's `repeat` count, or 1.
     #[must_use]
     pub const fn repeat(self) -> u32 {
         self.repeat
     }
 
-    /// Its `every` period, if that is a `Duration`.
+    /// The phase's `every` period, if that is a `Duration`.
     #[must_use]
     pub const fn every(self) -> Option<Duration> {
         if let Some(Period::Time(period)) = self.every { Some(period) } else { None }

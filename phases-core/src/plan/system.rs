@@ -40,13 +40,13 @@ impl SystemInfo {
         numbers(list).map(move |index| Self { index, ..self })
     }
 
-    /// Its position in the running order, from 0.
+    /// The system's position in the running order, from 0.
     #[must_use]
     pub const fn index(self) -> usize {
         self.index
     }
 
-    /// Its path as listed. A member of a group has the group's path in front.
+    /// The system's path as listed. A member of a group has the group's path in front.
     #[must_use]
     pub fn name(self) -> &'static str {
         self.row().name
@@ -104,7 +104,7 @@ impl fmt::Debug for SystemInfo {
 
 /// A system that reads a place whose last writer runs after it.
 ///
-/// That is right for a force, which must see where the last step left a body. For a camera it
+/// Such a read is right for a force, which must see where the last step left a body. For a camera it
 /// shows as a frame of lag.
 ///
 /// ```

@@ -50,7 +50,7 @@ struct SavedPeriod<N> {
     phase: N,
     /// How far it is into its period.
     progress: Wide,
-    /// That is in steps, and not in nanoseconds.
+    /// The progress is in steps, and not in nanoseconds.
     in_steps: bool,
     owed: Wide,
 }

@@ -203,7 +203,7 @@ pub enum Refusal {
     /// The timeline holds as many items as it may.
     #[non_exhaustive]
     Full {
-        /// That number.
+        /// The most items that the timeline holds.
         max_len: usize,
     },
     /// The item's step is too far in the future.
@@ -231,7 +231,7 @@ impl<T> Refused<T> {
     }
 }
 
-/// It leaves the item out, so that `unwrap` and `?` work for any item.
+/// Leaves the item out, so that `unwrap` and `?` work for any item.
 impl<T> fmt::Debug for Refused<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Refused")

@@ -10,7 +10,7 @@ use crate::time::{Exact, Time, exact, nanos};
 
 /// Counts game time, and fires when its duration has passed. Keep it in the state.
 ///
-/// It adds up the true length of each step, so one second is 144 steps at 144 Hz. Counting down by
+/// A timer adds up the true length of each step, so one second is 144 steps at 144 Hz. Counting down by
 /// [`Time::delta`] can take one more, since that is rounded. Time passes for a timer only while it is
 /// ticked.
 ///

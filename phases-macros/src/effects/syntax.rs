@@ -20,7 +20,7 @@ enum Gives {
     Pairs,
     /// Pairs of a number and its receiver's items.
     NumberedItems,
-    /// Its receiver's items, and then its argument's.
+    /// The receiver's items, and then the argument's.
     BothItems,
 }
 

@@ -17,7 +17,7 @@ use crate::{limits, parse, suggest};
 
 pub enum Gathered {
     Done(Nodes),
-    /// These need another round.
+    /// The listings that need another round.
     Waiting(Vec<Listing>),
 }
 

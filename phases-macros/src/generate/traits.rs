@@ -1,6 +1,6 @@
 //! The schedule's trait implementations.
 //!
-//! They are written by hand, as derives would put bounds on the type parameters. Timings are no
+//! The code is written out, as derives would put bounds on the type parameters. Timings are no
 //! part of the simulation, so they are not compared, hashed or saved.
 
 use proc_macro2::TokenStream;

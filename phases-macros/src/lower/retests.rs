@@ -41,7 +41,7 @@ impl Item {
 }
 
 impl Lowering<'_> {
-    /// Those of `arms` that must be on, and that may no longer match after `calls`.
+    /// The arms among `arms` that must be on, and that may no longer match after `calls`.
     pub fn ended_by(&self, calls: &[CallId], arms: &[Arm]) -> BTreeSet<Arm> {
         let effects = self.context.effects;
         let required = arms[effects.blocks.first_required(arms)..].iter().copied();

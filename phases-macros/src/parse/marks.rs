@@ -32,7 +32,7 @@ pub(super) struct Marks {
 
 pub(super) struct MarkedPath {
     pub segments: Vec<Segment>,
-    /// Of the attribute's name.
+    /// The span of the attribute's name.
     pub span: Span,
 }
 

@@ -20,7 +20,7 @@ const EXAMPLE: &str = "shuffle: |deck: &mut Deck| deck.shuffle()";
 
 /// A closure's parts, as written.
 struct Closure {
-    /// Of the first `|`.
+    /// The span of the first `|`.
     span: Span,
     params: TokenStream,
     output: Option<TokenStream>,

@@ -107,7 +107,7 @@ impl Waits {
     }
 }
 
-/// Those of `earlier` that `before` and `after` put before `task`.
+/// The tasks among `earlier` that `before` and `after` put before `task`.
 fn constrained_before(task: &Task, earlier: &[Task], order: &PhaseOrder<'_>) -> BitSet {
     let mut found = BitSet::default();
     for &call in task.calls.iter().filter(|&&call| order.has_predecessor(call)) {
