@@ -123,7 +123,7 @@ fn a_callback_reads_its_other_queue_once_for_each_element() {
     schedule! { struct Loop { state: Army, systems: [for (wounds, _) in state.soldiers.iter_mut() { settle }] } }
     let mut army = Army { soldiers: vec![(0, 0); 2], ..Army::default() };
     army.volleys.send(7);
-    (0..3).for_each(|_| _ = army.paydays.send(()));
+    (0..3).for_each(|_| army.paydays.send(()));
     Loop::new().tick(&mut army);
     assert_eq!(army.soldiers, [(7, 0); 2]);
 }
@@ -174,7 +174,7 @@ fn a_system_in_a_loop_ends_the_arm_around_it_for_the_later_elements() {
         }
     }
     let mut game = Game { is_running: true, inboxes: vec![Events::new(), Events::new()], total: 0 };
-    game.inboxes.iter_mut().for_each(|inbox| _ = inbox.send(5));
+    game.inboxes.iter_mut().for_each(|inbox| inbox.send(5));
     Loop::new().tick(&mut game);
     assert_eq!((game.total, game.inboxes[1].len()), (5, 0));
 }

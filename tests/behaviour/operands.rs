@@ -131,3 +131,19 @@ fn a_fragment_of_a_macro_keeps_its_grouping() {
     }
     assert_eq!(totals!(state.ids.is_empty() || state.total == 0, 1 + 2), [0, 6, 10, 6]);
 }
+
+#[test]
+fn a_matched_expression_keeps_its_grouping_in_a_phase_with_one_arm() {
+    let mut game = (true, false, 0_u32);
+    schedule! {
+        struct Loop {
+            state: (bool, bool, u32),
+            systems: [
+                match state.0 && state.1 { false => #[order(Animation)] count(total = 2), true => count(total = 2) },
+                match 0..state.2 { std::ops::Range { end, .. } => { add(size = end, total = 2), #[order(Forces)] add(size = end, total = 2) } },
+            ],
+        }
+    }
+    Loop::new().tick(&mut game);
+    assert_eq!(game.2, 2);
+}

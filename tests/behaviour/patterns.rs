@@ -133,7 +133,7 @@ fn listen(keys: EventReader<char>, heard: &mut String) {
 
 fn keys(text: &str) -> Events<char> {
     let mut queue = Events::new();
-    text.chars().for_each(|key| _ = queue.send(key));
+    text.chars().for_each(|key| queue.send(key));
     queue
 }
 

@@ -33,7 +33,7 @@ pub struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    pub(super) fn decode(text: &'a str) -> Self {
+    pub fn decode(text: &'a str) -> Self {
         let mut fields = text.split('\t');
         let mut row = Self::default();
         for field in row.fields() {

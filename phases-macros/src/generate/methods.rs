@@ -1,237 +1,141 @@
 //! The public methods that run systems. There are two sets: the plain one, and with `observe: true`
 //! one whose names end in `_with`.
 
-use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote_spanned};
 
 use super::body::Body;
-use super::hidden;
-use super::scenes::SceneMethods;
 use super::signatures::{ALL, RENDERED, UPDATED};
-use crate::ids::PhaseId;
-use crate::ir::Statement;
+use crate::ir::{Phase, Statement};
 use crate::model::Variable;
 
-/// Prints one set of methods.
-pub(super) struct Methods<'a> {
-    pub body: Body<'a>,
-    pub vis: &'a syn::Visibility,
+/// What a method takes and gives. An observer is told of the first three, as a `phases::Method`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    Update,
+    Render,
+    Shutdown,
+    /// A `render` that only calls the method of each render phase.
+    RenderAll,
+    Frame,
+    Tick,
 }
 
-/// A public method, apart from any observer.
-struct Method {
-    /// Without `_with`.
-    name: String,
-    doc: String,
-    /// The variant of `phases::Method` that an observer is told, unless the method only calls others.
-    kind: Option<TokenStream>,
-    is_inline: bool,
-    receiver: TokenStream,
-    parameters: TokenStream,
-    arguments: TokenStream,
-    returns: TokenStream,
-    body: TokenStream,
-}
+impl Body<'_> {
+    pub fn methods(&self) -> TokenStream {
+        let doc = " Runs every phase before the render phases, for a frame that took `elapsed`.";
+        let body = self.mutating_body(&self.code.update, Some(code!(frame.report)));
+        let mut methods = self.method(Kind::Update, "update", doc, body);
+        methods.extend([self.render(), self.frame(), self.tick()]);
 
-impl Methods<'_> {
-    pub fn all(&self) -> TokenStream {
-        let mut methods = vec![self.update()];
-        methods.extend(self.render());
-        methods.extend([self.frame(), self.tick(), self.shutdown()]);
-        let public = methods.into_iter().map(|method| self.print(method));
-        public.chain([SceneMethods { body: self.body }.all()]).collect()
+        let doc = " Runs `Shutdown`, the first time that it is called.";
+        let body = self.mutating_body(&self.code.shutdown, None);
+        methods.extend([self.method(Kind::Shutdown, "shutdown", doc, body), self.scene_methods()]);
+        methods
     }
 
-    fn print(&self, method: Method) -> TokenStream {
-        let Method {
-            name: plain_name,
-            doc,
-            kind,
-            is_inline,
-            receiver,
-            parameters,
-            arguments,
-            returns,
-            body,
-        } = method;
-        let (signatures, vis) = (self.body.signatures, self.vis);
-        let (name, generics, observer_parameter) = (
-            signatures.method_name(&plain_name),
-            &signatures.generics,
-            signatures.observer_parameter(),
-        );
-        let signature = quote!(#generics (#receiver, #parameters #observer_parameter) #returns);
-        let doc = if signatures.is_observed {
-            format!(" As `{plain_name}`, and shows `observer` each system.")
-        } else {
-            doc
-        };
-        let Some(kind) = kind.filter(|_| signatures.is_observed) else {
-            let inline = is_inline.then(|| quote!(#[inline]));
-            return quote!(#[doc = #doc] #inline #vis fn #name #signature { #body });
-        };
+    /// `plain_name` has no `_with`.
+    fn method(&self, kind: Kind, plain_name: &str, doc: &str, body: TokenStream) -> TokenStream {
+        let Self { signatures, vis, .. } = self;
+        let (signature, arguments) = self.signature(kind);
+        let name = signatures.method_name(plain_name);
+        let observed_doc = format!(" As `{plain_name}`, and shows `observer` each system.");
+        let doc = if signatures.is_observed { &observed_doc } else { doc };
+        if !signatures.is_observed || matches!(kind, Kind::RenderAll | Kind::Frame | Kind::Tick) {
+            let inline = (kind != Kind::Shutdown).then(|| code!(#[inline]));
+            return code!(#[doc = #doc] #inline #vis fn #name #signature { #body });
+        }
         // The observer is told of the end even if the private method returns early.
-        let (krate, this, observer, outcome) =
-            (signatures.krate, hidden("self"), hidden("observer"), hidden("outcome"));
-        let (inner, state) = (format_ident!("__{name}"), signatures.arguments(&[Variable::State]));
-        quote! {
+        let (krate, state) = (signatures.krate, signatures.arguments(&[Variable::State]));
+        let (inner, kind) = (format_ident!("__{name}"), format_ident!("{kind:?}"));
+        code! {
             #[doc = #doc]
             #vis fn #name #signature {
-                #observer.begin(#krate::Method::#kind, &#this.clock, #state);
-                let #outcome = #this.#inner(#arguments #observer);
-                #observer.end(#krate::Method::#kind, &#this.clock, #state);
-                #outcome
+                observer.begin(#krate::Method::#kind, &self.clock, #state);
+                let outcome = self.#inner(#arguments observer);
+                observer.end(#krate::Method::#kind, &self.clock, #state);
+                outcome
             }
             fn #inner #signature { #body }
         }
     }
 
-    /// A method that takes `variables` by `&mut`, and gives a `FrameReport`.
-    fn updating(&self, name: &str, doc: &str, variables: &[Variable], body: TokenStream) -> Method {
-        let (signatures, this) = (self.body.signatures, hidden("self"));
-        Method {
-            name: name.into(),
-            doc: doc.into(),
-            kind: None,
-            is_inline: true,
-            receiver: quote!(&mut #this),
-            parameters: signatures.parameters(variables),
-            arguments: signatures.arguments(variables),
-            returns: signatures.returns_report(),
-            body,
+    /// All that follows the method's name, and the arguments that pass its parameters on.
+    fn signature(&self, kind: Kind) -> (TokenStream, TokenStream) {
+        let signatures = self.signatures;
+        let (krate, generics) = (signatures.krate, &signatures.generics);
+        let observer = signatures.observer_parameter();
+        if matches!(kind, Kind::Render | Kind::RenderAll) {
+            // With a span of the user's, rustc would tell them to put `mut` in the middle of a word.
+            let state = signatures.state_parameter(quote_spanned!(krate.span()=> &));
+            let target = signatures.parameters(&[Variable::Target]);
+            let returns = signatures.returns(None);
+            let signature = code!(#generics (&self, #state #target #observer) #returns);
+            return (signature, signatures.arguments(RENDERED));
         }
-    }
-
-    fn with_elapsed(&self, mut method: Method) -> Method {
-        let (krate, elapsed) = (self.body.signatures.krate, hidden("elapsed"));
-        method.parameters.extend(quote!(#elapsed: impl #krate::Elapsed,));
-        method.arguments.extend(quote!(#elapsed,));
-        method
+        let variables = if kind == Kind::Frame { ALL } else { UPDATED };
+        let mut parameters = signatures.parameters(variables);
+        let mut arguments = signatures.arguments(variables);
+        if matches!(kind, Kind::Update | Kind::Frame) {
+            parameters.extend(code!(elapsed: impl #krate::Elapsed,));
+            arguments.extend(code!(elapsed,));
+        }
+        let returns =
+            signatures.returns((kind != Kind::Shutdown).then(|| code!(#krate::FrameReport)));
+        (code!(#generics (&mut self, #parameters #observer) #returns), arguments)
     }
 
     /// A clone of a schedule shares its stopwatches until it runs.
     fn mutating_body(&self, statements: &[Statement], result: Option<TokenStream>) -> TokenStream {
-        let (signatures, this) = (self.body.signatures, hidden("self"));
-        let own_stopwatches =
-            signatures.options.timings.map(|_| quote!(#this.stopwatches.make_own();));
-        let (statements, success) = (self.body.statements(statements), signatures.success(result));
-        quote!(#own_stopwatches #statements #success)
+        let make_own = self.signatures.options.timings.map(|_| code!(self.stopwatches.make_own();));
+        let (statements, success) = (self.statements(statements), self.signatures.success(result));
+        code!(#make_own #statements #success)
     }
 
-    fn update(&self) -> Method {
-        let doc = " Runs every phase before the render phases, for a frame that took `elapsed`.";
-        let frame = hidden("frame");
-        let body = self.mutating_body(&self.body.code.update, Some(quote!(#frame.report)));
-        self.with_elapsed(Method {
-            kind: Some(quote!(Update)),
-            ..self.updating("update", doc, UPDATED, body)
-        })
+    fn frame(&self) -> TokenStream {
+        let update = self.signatures.call("update", UPDATED, code!(elapsed,));
+        let render = self.signatures.call("render", RENDERED, code!());
+        let success = self.signatures.success(Some(code!(report)));
+        let body = code!(let report = #update; #render; #success);
+        self.method(Kind::Frame, "frame", " Runs `update` and then `render`.", body)
     }
 
-    fn frame(&self) -> Method {
-        let signatures = self.body.signatures;
-        let (this, elapsed, report) = (hidden("self"), hidden("elapsed"), hidden("report"));
-        let (update, render) =
-            (signatures.method_name("update"), self.call_render(&signatures.method_name("render")));
-        let (arguments, observer) = (signatures.arguments(UPDATED), signatures.observer_argument());
-        let (question_mark, success) =
-            (signatures.question_mark(), signatures.success(Some(quote!(#report))));
-        let body = quote! {
-            let #report = #this.#update(#arguments #elapsed, #observer) #question_mark;
-            #render
-            #success
-        };
-        self.with_elapsed(self.updating("frame", " Runs `update` and then `render`.", ALL, body))
-    }
-
-    fn tick(&self) -> Method {
-        let signatures = self.body.signatures;
+    fn tick(&self) -> TokenStream {
+        let signatures = self.signatures;
         let doc = " Runs an update of exactly one step, whatever the pause, the scale and the leftover time.";
-        let (krate, this, update) =
-            (signatures.krate, hidden("self"), signatures.method_name("update"));
+        let (krate, update) = (signatures.krate, signatures.method_name("update"));
         let (arguments, observer) = (signatures.arguments(UPDATED), signatures.observer_argument());
-        self.updating(
-            "tick",
-            doc,
-            UPDATED,
-            quote!(#this.#update(#arguments #krate::__private::OneStep, #observer)),
-        )
-    }
-
-    fn shutdown(&self) -> Method {
-        let body = self.mutating_body(&self.body.code.shutdown, None);
-        Method {
-            kind: Some(quote!(Shutdown)),
-            is_inline: false,
-            returns: self.body.signatures.returns(None),
-            ..self.updating(
-                "shutdown",
-                " Runs `Shutdown`, the first time that it is called.",
-                UPDATED,
-                body,
-            )
-        }
+        let body = code!(self.#update(#arguments #krate::__private::OneStep, #observer));
+        self.method(Kind::Tick, "tick", doc, body)
     }
 
     /// `render`, and if there are several render phases, a method for each.
-    fn render(&self) -> Vec<Method> {
+    fn render(&self) -> TokenStream {
         let doc = " Runs the render phases. It changes nothing but the target, so call it as often as you like.";
-        let of_phase = |name: String, doc: String, statements: &[Statement]| Method {
-            kind: Some(quote!(Render)),
-            ..self.rendering(name, doc, self.body.statements(statements))
+        let success = self.signatures.success(None);
+        let of_phase = |name: &str, doc: &str, statements: &[Statement]| {
+            let statements = self.statements(statements);
+            self.method(Kind::Render, name, doc, code!(#statements #success))
         };
-        if let [(_, only)] = &self.body.code.render[..] {
-            return vec![of_phase("render".into(), doc.into(), only)];
+        if let [(_, only)] = &self.code.render[..] {
+            return of_phase("render", doc, only);
         }
-        let mut methods = Vec::new();
-        for (phase, statements) in &self.body.code.render {
-            let doc = format!(" Runs only `{}`.", self.body.phases[*phase].name);
-            methods.extend(
-                self.render_method_name(*phase).map(|name| of_phase(name, doc, statements)),
-            );
+        let (mut calls, mut methods) = (Vec::new(), Vec::new());
+        for (phase, statements) in &self.code.render {
+            let phase = &self.phases[*phase];
+            let Some(name) = render_method_name(phase) else { continue };
+            methods.push(of_phase(&name, &format!(" Runs only `{}`.", phase.name), statements));
+            calls.push(self.signatures.call(&name, RENDERED, code!()));
         }
-        let calls = methods
-            .iter()
-            .map(|method| self.call_render(&self.body.signatures.method_name(&method.name)));
-        let all = self.rendering("render".into(), doc.into(), calls.collect());
-        [all].into_iter().chain(methods).collect()
+        let all = self.method(Kind::RenderAll, "render", doc, code!(#(#calls;)* #success));
+        code!(#all #(#methods)*)
     }
+}
 
-    /// `None` for an own phase called `Main`, which has been reported.
-    fn render_method_name(&self, phase: PhaseId) -> Option<String> {
-        let phase = &self.body.phases[phase];
-        match (phase.built_in, phase.name.snake_case()) {
-            (Some(_), _) => Some("render_main".into()),
-            (None, own) => (own != "main").then(|| format!("render_{own}")),
-        }
-    }
-
-    fn call_render(&self, name: &Ident) -> TokenStream {
-        let (signatures, this) = (self.body.signatures, hidden("self"));
-        let (arguments, observer, question_mark) = (
-            signatures.arguments(RENDERED),
-            signatures.observer_argument(),
-            signatures.question_mark(),
-        );
-        quote!(#this.#name(#arguments #observer) #question_mark;)
-    }
-
-    fn rendering(&self, name: String, doc: String, statements: TokenStream) -> Method {
-        let (signatures, this) = (self.body.signatures, hidden("self"));
-        // With a span of the user's, rustc would tell them to put `mut` in the middle of a word.
-        let state = signatures.state_parameter(quote_spanned!(signatures.krate.span()=> &));
-        let (target, success) =
-            (signatures.parameters(&[Variable::Target]), signatures.success(None));
-        Method {
-            name,
-            doc,
-            kind: None,
-            is_inline: true,
-            receiver: quote!(&#this),
-            parameters: quote!(#state #target),
-            arguments: signatures.arguments(RENDERED),
-            returns: signatures.returns(None),
-            body: quote!(#statements #success),
-        }
+/// `None` for an own phase called `Main`, which has been reported.
+fn render_method_name(phase: &Phase<'_>) -> Option<String> {
+    match (phase.built_in, phase.name.snake_case()) {
+        (Some(_), _) => Some("render_main".into()),
+        (None, own) => (own != "main").then(|| format!("render_{own}")),
     }
 }

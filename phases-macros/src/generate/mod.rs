@@ -5,6 +5,11 @@
 //! error on an argument then has no macro in its backtrace. `__event` and `__error` have the user's
 //! hygiene for that second reason.
 
+/// As `quote!`, but the locals that it names are mixed-site.
+macro_rules! code {
+    ($($token:tt)*) => { quote::quote_spanned!(proc_macro2::Span::mixed_site()=> $($token)*) };
+}
+
 mod advice;
 mod body;
 mod constants;
@@ -29,7 +34,6 @@ pub use structure::declaration;
 pub use system::{function, methods};
 
 use self::body::Body;
-use self::methods::Methods;
 use self::places::Places;
 use self::signatures::Signatures;
 use crate::errors::{Errors, Mistake};
@@ -135,15 +139,16 @@ impl Generator<'_> {
             listed_phases: &self.report.phases,
             timers: &self.program.timers,
             code,
+            vis: &self.schedule.vis,
         };
-        Methods { body, vis: &self.schedule.vis }.all()
+        body.methods()
     }
 
     fn failure_constructor(&self) -> Option<TokenStream> {
         let Keyed { value: error, .. } = self.schedule.options.error.as_ref()?;
         let krate = self.krate;
         let text = quote!(&'static ::core::primitive::str);
-        Some(quote_spanned! {Span::mixed_site()=>
+        Some(code! {
             #[cold]
             fn __failed(system: #text, phase: #text, error: #error) -> #krate::SystemError<#error> {
                 use #krate::__private::{DerefSource as _, DirectSource as _, NoSource as _};

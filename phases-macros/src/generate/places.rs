@@ -135,7 +135,11 @@ impl Places<'_> {
                 let value = &expression.tokens;
                 (quote!(&mut #value), Some(true))
             }
-            SubjectKind::Value { expression, .. } => (expression.tokens.clone(), None),
+            SubjectKind::Value { expression, .. } => {
+                let value = &expression.tokens;
+                let is_loose = expression.behaviour.binds_loosely;
+                (if is_loose { code!((#value)) } else { value.clone() }, None)
+            }
         };
         Scrutinee { tokens, is_mutable_reference }
     }

@@ -9,7 +9,6 @@ use quote::{format_ident, quote};
 use super::{Generator, constants};
 use crate::ir::Phase;
 use crate::model::Constant;
-use crate::report::Description;
 
 impl Generator<'_> {
     pub(super) fn plan_constant(&self) -> TokenStream {
@@ -18,7 +17,7 @@ impl Generator<'_> {
         let name = &self.schedule.name.text;
         let rate = self.rate();
         let phases = self.report.phases.iter().map(|&phase| self.phase_info(&self.phases[phase]));
-        let rows = self.report.descriptions.iter().map(|one| one.row().to_string());
+        let rows = &self.report.rows;
         quote! {
             /// The schedule as data. Print it to see a table.
             #vis const PLAN: #krate::Plan = #krate::Plan::new(#name, #rate, &[#(#phases),*], &[#(#rows),*]);
@@ -38,7 +37,7 @@ impl Generator<'_> {
 
     /// Lines of documentation. The table is a block of text, so nothing in it is read as Markdown.
     pub(super) fn table(&self) -> Vec<String> {
-        let rows: Vec<Row<'_>> = self.report.descriptions.iter().map(Description::row).collect();
+        let rows: Vec<Row<'_>> = self.report.rows.iter().map(|row| Row::decode(row)).collect();
         let mut table = String::from("```text\n");
         let runs = |out: &mut dyn fmt::Write, phase: &str| self.write_runs(out, phase);
         if write_table(&mut table, rows.len(), &|index| rows[index], &runs).is_err() {

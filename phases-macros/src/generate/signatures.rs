@@ -1,9 +1,9 @@
 //! The parameters and results that the methods of one set share.
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::{format_ident, quote};
+use quote::format_ident;
 
-use super::{hidden, state_type};
+use super::state_type;
 use crate::model::{Keyed, Options, Variable};
 use crate::tokens::is_punct;
 
@@ -26,7 +26,7 @@ pub(super) struct Signatures<'a> {
 /// `key: &mut Type,`
 pub(super) fn parameter(key: &Ident, reference: TokenStream, ty: &TokenStream) -> TokenStream {
     let has_plus = ty.clone().into_iter().any(|token| is_punct(&token, '+'));
-    if has_plus { quote!(#key: #reference (#ty),) } else { quote!(#key: #reference #ty,) }
+    if has_plus { code!(#key: #reference (#ty),) } else { code!(#key: #reference #ty,) }
 }
 
 impl<'a> Signatures<'a> {
@@ -52,11 +52,11 @@ impl<'a> Signatures<'a> {
     /// A `&mut` parameter for each of `variables` that the schedule has.
     pub fn parameters(&self, variables: &[Variable]) -> TokenStream {
         let one = |&variable: &Variable| match variable {
-            Variable::State => self.state_parameter(quote!(&mut)),
+            Variable::State => self.state_parameter(code!(&mut)),
             _ => self
                 .options
                 .key_of(variable)
-                .map(|Keyed { key, value }| parameter(key, quote!(&mut), value)),
+                .map(|Keyed { key, value }| parameter(key, code!(&mut), value)),
         };
         variables.iter().filter_map(one).collect()
     }
@@ -66,33 +66,35 @@ impl<'a> Signatures<'a> {
             .iter()
             .filter_map(|&variable| self.options.key_of(variable))
             .map(|keyed| &keyed.key);
-        quote!(#(#keys,)*)
+        code!(#(#keys,)*)
     }
 
     pub fn observer_parameter(&self) -> Option<TokenStream> {
         let Self { krate, state_type, .. } = self;
-        let observer = hidden("observer");
-        self.is_observed.then(|| quote!(#observer: &mut (impl #krate::Observer<#state_type> + ?::core::marker::Sized),))
+        self.is_observed.then(
+            || code!(observer: &mut (impl #krate::Observer<#state_type> + ?::core::marker::Sized),),
+        )
     }
 
     pub fn observer_argument(&self) -> Option<TokenStream> {
-        let observer = hidden("observer");
-        self.is_observed.then(|| quote!(#observer,))
+        self.is_observed.then(|| code!(observer,))
     }
 
     /// The return type of a method that gives `ty` when it succeeds.
     pub fn returns(&self, ty: Option<TokenStream>) -> TokenStream {
         let krate = self.krate;
         let Some(Keyed { value: error, .. }) = &self.options.error else {
-            return ty.map(|ty| quote!(-> #ty)).unwrap_or_default();
+            return ty.map(|ty| code!(-> #ty)).unwrap_or_default();
         };
-        let ty = ty.unwrap_or(quote!(()));
-        quote!(-> ::core::result::Result<#ty, #krate::SystemError<#error>>)
+        let ty = ty.unwrap_or(code!(()));
+        code!(-> ::core::result::Result<#ty, #krate::SystemError<#error>>)
     }
 
-    pub fn returns_report(&self) -> TokenStream {
-        let krate = self.krate;
-        self.returns(Some(quote!(#krate::FrameReport)))
+    /// A call of another of these methods, which passes on any error.
+    pub fn call(&self, plain_name: &str, variables: &[Variable], more: TokenStream) -> TokenStream {
+        let (name, arguments) = (self.method_name(plain_name), self.arguments(variables));
+        let (observer, question_mark) = (self.observer_argument(), self.question_mark());
+        code!(self.#name(#arguments #more #observer) #question_mark)
     }
 
     /// The last expression of a method that has succeeded.
@@ -100,12 +102,12 @@ impl<'a> Signatures<'a> {
         if self.options.error.is_none() {
             return value.unwrap_or_default();
         }
-        let value = value.unwrap_or(quote!(()));
-        quote!(::core::result::Result::Ok(#value))
+        let value = value.unwrap_or(code!(()));
+        code!(::core::result::Result::Ok(#value))
     }
 
     /// What follows a call of another of these methods.
     pub fn question_mark(&self) -> Option<TokenStream> {
-        self.options.error.as_ref().map(|_| quote!(?))
+        self.options.error.as_ref().map(|_| code!(?))
     }
 }

@@ -6,7 +6,7 @@ use proc_macro2::Span;
 
 use super::{Binding, Expression, Location, Pattern, Place, Subject};
 use crate::ids::{BlockId, IdVec};
-use crate::model::{ConditionKind, Lints, Moment};
+use crate::model::{ConditionKind, Iteration, Lints, Moment};
 
 pub type Blocks = IdVec<BlockId, Block>;
 
@@ -68,12 +68,6 @@ pub struct LoopBlock {
     pub fused: Option<Span>,
     /// The parts of an element that decide whether the iterator gives it, as for a `filter`.
     pub filtered: Vec<Location>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Iteration {
-    InTurn,
-    Parallel,
 }
 
 /// One of the lists of a block.

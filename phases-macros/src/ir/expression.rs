@@ -43,6 +43,8 @@ pub struct Behaviour {
     pub is_full_range: bool,
     /// The expression is a path or a literal, and so can stand as a pattern.
     pub is_pattern: bool,
+    /// The expression is a range, an `&&` or an `||`, which need parentheses after `if let … =`.
+    pub binds_loosely: bool,
 }
 
 /// Whether a change to a name of a pattern outlasts the name.

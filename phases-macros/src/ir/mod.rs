@@ -44,9 +44,7 @@ mod program;
 mod route;
 mod tree;
 
-pub use block::{
-    Arm, Block, Blocks, Condition, Form, Iteration, LoopBlock, MatchArm, MatchBlock, Transition,
-};
+pub use block::{Arm, Block, Blocks, Condition, Form, LoopBlock, MatchArm, MatchBlock, Transition};
 pub use call::{Argument, Call, Calls, Reason};
 pub use expression::{Behaviour, Expression, Ownership, Read, Subject, SubjectKind};
 pub use location::{Location, Origin, Part, Step, Value};
@@ -65,6 +63,7 @@ pub use tree::{
 };
 
 use crate::ids::{CallId, IdVec, ParallelId, PhaseId};
+pub use crate::model::Iteration;
 use crate::model::{Nodes, Schedule};
 
 /// A schedule with its groups spliced in, its names looked up and its calls sorted.

@@ -28,7 +28,7 @@ impl Queues {
     pub fn new(effects: &Effects<'_>) -> Self {
         let resolved = effects.resolved;
         let mut ids = QueueIds::default();
-        let mut members: IdVec<QueueId, Vec<(CallId, usize, &Rc<Place>)>> = IdVec::default();
+        let mut members: IdVec<QueueId, Vec<_>> = IdVec::default();
         for (id, call) in resolved.listed_calls() {
             for (position, place) in call.read_queues() {
                 let queue = ids.find(place).unwrap_or_else(|| members.push(Vec::new()));

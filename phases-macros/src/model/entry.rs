@@ -10,9 +10,13 @@ use crate::words::words;
 pub enum Entry {
     Listing(NodeId),
     Block(Box<BlockTemplate>),
+    /// A `parallel` block, with the span of its keyword.
+    Parallel(Span, Vec<Entry>),
+    /// An `enter { }` or `exit { }`, which stands directly in a scene's arm.
+    Transition(Moment, Vec<Entry>),
 }
 
-/// An entry that holds lists of its own.
+/// An entry whose header decides which of its lists run, and how often.
 #[derive(Debug)]
 pub struct BlockTemplate {
     pub header: Header,
@@ -42,11 +46,14 @@ pub enum Header {
         subject: TokenStream,
         /// The span of `#[fused]`.
         fused: Option<Span>,
-        is_parallel: bool,
+        iteration: Iteration,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Iteration {
+    InTurn,
     Parallel,
-    /// An `enter { }` or `exit { }`, which stands directly in a scene's arm.
-    Transition(Moment),
 }
 
 /// What comes before the `=>` of a `match` arm.
@@ -75,14 +82,5 @@ words! {
     pub enum Moment {
         Exit = "exit",
         Enter = "enter",
-    }
-}
-
-impl Entry {
-    pub fn as_block(&self) -> Option<&BlockTemplate> {
-        match self {
-            Self::Block(block) => Some(block),
-            Self::Listing(_) => None,
-        }
     }
 }

@@ -8,7 +8,7 @@ mod schedule;
 mod segment;
 mod system;
 
-pub use entry::{ArmTemplate, BlockTemplate, ConditionKind, Entry, Header, Moment};
+pub use entry::{ArmTemplate, BlockTemplate, ConditionKind, Entry, Header, Iteration, Moment};
 pub use name::{Name, NamePath};
 pub use node::{Found, Item, ItemId, Node, Nodes, Package};
 pub use schedule::{

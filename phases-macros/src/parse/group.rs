@@ -53,15 +53,21 @@ fn list(input: ParseStream<'_>, group: &Name) -> syn::Result<TokenStream> {
 pub fn members(list: TokenStream, errors: &mut Errors) -> Vec<Listing> {
     let mut parser = ListParser::default();
     let entries = parser.read(list, errors);
-    if let Some(block) = entries.iter().find_map(Entry::as_block) {
-        if matches!(block.header, Header::Condition { kind: ConditionKind::Scale, .. }) {
+    let around =
+        "a group does not know the game's state; put the block around the group, in `schedule!`";
+    let first_block = entries.iter().find_map(|entry| match entry {
+        Entry::Block(block) => Some((block.span, Some(&block.header))),
+        Entry::Parallel(span, _) => Some((*span, None)),
+        Entry::Listing(_) | Entry::Transition(..) => None,
+    });
+    match first_block {
+        Some((span, Some(Header::Condition { kind: ConditionKind::Scale, .. }))) => {
             let help =
                 "a group does not know the game's state; put it on the group, in `schedule!`";
-            errors.at(block.span, "a member of a group cannot have `#[scale]`", help);
-        } else {
-            let help = "a group does not know the game's state; put the block around the group, in `schedule!`";
-            errors.at(block.span, "a group cannot hold blocks", help);
+            errors.at(span, "a member of a group cannot have `#[scale]`", help);
         }
+        Some((span, _)) => errors.at(span, "a group cannot hold blocks", around),
+        None => {}
     }
     for member in parser.listings.iter() {
         let type_arguments = member.type_arguments();

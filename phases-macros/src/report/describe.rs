@@ -11,41 +11,8 @@ use crate::ids::{CallId, Id, IdVec};
 use crate::ir::{Arm, Blocks, Call, Code, Form, MatchBlock, Place, Statement, calls_in};
 use crate::model::Variable;
 
-/// The owned form of a [`Row`], whose documentation has the meaning of the fields.
-#[derive(Default)]
-pub struct Description {
-    phase: String,
-    name: String,
-    reads: String,
-    writes: String,
-    follows: String,
-    conditions: String,
-    reasons: String,
-    lags: String,
-    beside: String,
-    arm: String,
-    changes: String,
-}
-
-impl Description {
-    pub fn row(&self) -> Row<'_> {
-        Row {
-            phase: &self.phase,
-            name: &self.name,
-            reads: &self.reads,
-            writes: &self.writes,
-            follows: &self.follows,
-            conditions: &self.conditions,
-            reasons: &self.reasons,
-            lags: &self.lags,
-            beside: &self.beside,
-            arm: &self.arm,
-            changes: &self.changes,
-        }
-    }
-}
-
-pub(super) fn describe(effects: &Effects<'_>, code: &Code) -> IdVec<CallId, Description> {
+/// An encoded [`Row`] for each call.
+pub(super) fn describe(effects: &Effects<'_>, code: &Code) -> Vec<String> {
     let Effects { calls, blocks, resolved, .. } = effects;
     let lags = lag::find(effects);
     let neighbours = Neighbours::of(code, resolved);
@@ -72,32 +39,26 @@ pub(super) fn describe(effects: &Effects<'_>, code: &Code) -> IdVec<CallId, Desc
             Form::Match(match_block) => match_block.if_let.is_none(),
             form => matches!(form, Form::Loop(_)),
         };
-        Description {
-            phase: resolved.phase_of(id).name.to_string(),
-            name: call.label().into(),
-            reads: list(reads.iter().flat_map(|access| shown(&access.place))),
-            writes: list(writes.iter().flat_map(|access| shown(&access.place))),
-            follows: list(neighbours.follows[id].texts()),
-            conditions: arms.join("\n"),
-            reasons: list(
-                moved.into_iter().chain(fused).chain(call.reasons.iter().map(ToString::to_string)),
-            ),
-            lags: list(lags[id].iter().flat_map(|lag| {
-                shown(&lag.place).into_iter().map(|place| format!("{} {place}", lag.writer.index()))
-            })),
-            beside: list(neighbours.beside[id].texts()),
-            arm: call
-                .arms
-                .first()
-                .filter(is_alternative)
-                .map(|arm| arm.block.index().to_string())
-                .unwrap_or_default(),
-            changes: list(
-                changed
-                    .filter_map(|&block| blocks[block].matched_place())
-                    .flat_map(|scene| shown(scene)),
-            ),
-        }
+        let reasons = call.reasons.iter().map(ToString::to_string);
+        let late_writes = lags[id].iter().flat_map(|lag| {
+            shown(&lag.place).into_iter().map(|place| format!("{} {place}", lag.writer.index()))
+        });
+        let arm = call.arms.first().filter(is_alternative).map(|arm| arm.block.index());
+        let scenes = changed.filter_map(|&block| blocks[block].matched_place());
+        let row = Row {
+            phase: &resolved.phase_of(id).name.text,
+            name: call.label(),
+            reads: &list(reads.iter().flat_map(|access| shown(&access.place))),
+            writes: &list(writes.iter().flat_map(|access| shown(&access.place))),
+            follows: &list(neighbours.follows[id].texts()),
+            conditions: &arms.join("\n"),
+            reasons: &list(moved.into_iter().chain(fused).chain(reasons)),
+            lags: &list(late_writes),
+            beside: &list(neighbours.beside[id].texts()),
+            arm: &list(arm.into_iter()),
+            changes: &list(scenes.flat_map(|scene| shown(scene))),
+        };
+        row.to_string()
     };
     calls.with_ids().map(describe).collect()
 }

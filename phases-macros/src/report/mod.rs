@@ -7,19 +7,19 @@ mod neighbours;
 mod probes;
 mod saved;
 
-pub use describe::Description;
 pub use probes::RoutedProbe;
 pub use saved::{EdgeName, FlagName, SavedNames};
 
 use crate::effects::Effects;
 use crate::errors::Errors;
-use crate::ids::{CallId, IdVec, PhaseId};
+use crate::ids::PhaseId;
 use crate::ir::{Probe, Program};
 
 pub struct Report {
     /// The phases that have systems, in running order.
     pub phases: Vec<PhaseId>,
-    pub descriptions: IdVec<CallId, Description>,
+    /// What the plan says of each call, as an encoded `Row`.
+    pub rows: Vec<String>,
     pub probes: Vec<RoutedProbe>,
     pub saved_names: SavedNames,
 }
@@ -34,7 +34,7 @@ pub fn report(
     let orders = &effects.resolved.orders;
     Report {
         phases: orders.ids().filter(|&phase| !orders[phase].calls.is_empty()).collect(),
-        descriptions: describe::describe(effects, &program.plain),
+        rows: describe::describe(effects, &program.plain),
         probes: probes::collect(effects, probes, errors),
         saved_names: saved::names(effects.resolved, program),
     }

@@ -4,7 +4,7 @@ use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::{ParseStream, Parser};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, Ident, Member, Pat, Token, UnOp};
+use syn::{BinOp, Expr, ExprBinary, Ident, Member, Pat, Token, UnOp};
 
 use super::pattern::bound_names;
 use super::scope::Scope;
@@ -51,6 +51,10 @@ pub(super) fn resolve(tokens: &TokenStream, usage: Usage, scope: &Scope<'_>) -> 
     resolver.behaviour.is_full_range =
         matches!(&syntax, Expr::Range(range) if range.start.is_none() && range.end.is_none());
     resolver.behaviour.is_pattern = matches!(syntax, Expr::Path(_) | Expr::Lit(_));
+    resolver.behaviour.binds_loosely = matches!(
+        syntax,
+        Expr::Range(_) | Expr::Binary(ExprBinary { op: BinOp::And(_) | BinOp::Or(_), .. })
+    );
     let bare_name = resolver.bare_name(&syntax).map(Into::into);
     match usage {
         Usage::Operand => resolver.visit_operand(&mut syntax),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use phases_core::PhaseKind;
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{BinOp, Expr, Pat, Path};
 
@@ -17,10 +17,10 @@ use crate::effects::syntax::{self, Filter};
 use crate::errors::Errors;
 use crate::ids::BlockId;
 use crate::ir::{
-    Arm, Block, Blocks, Condition, Form, Iteration, Location, LoopBlock, MatchArm, MatchBlock,
+    Arm, Block, Blocks, Condition, Expression, Form, Location, LoopBlock, MatchArm, MatchBlock,
     Part, Phases, Place,
 };
-use crate::model::{ArmTemplate, ConditionKind, Name, Options};
+use crate::model::{ArmTemplate, ConditionKind, Header, Name, Options};
 use crate::text;
 use crate::tokens::first_span;
 
@@ -42,10 +42,11 @@ pub(super) fn resolve(
     let mut values = Values::default();
     for (id, block) in spliced.blocks.with_ids() {
         let mut scope = Scope::inside(options, &block.outer, &blocks);
-        let is_scene = matches!(block.header, Header::Match { next: Some(_), .. });
+        let is_scene = matches!(block.template.header, Header::Match { next: Some(_), .. });
         scope.is_in_two_methods = rendered.contains(&id) && (is_scene || updated.contains(&id));
         let mistakes_before = errors.mistakes().len();
-        let form = HeaderResolver { id, block, scope: &scope, values: &mut values, errors }.form();
+        let mut resolver = HeaderResolver { id, block, scope: &scope, values: &mut values, errors };
+        let form = resolver.form();
         blocks.push(Block {
             form,
             span: block.template.span,
@@ -59,22 +60,6 @@ pub(super) fn resolve(
     blocks
 }
 
-/// The header of a block that has arms of its own, without those that a `#[cfg]` leaves out.
-pub(super) enum Header<'a> {
-    Condition(ConditionKind, &'a TokenStream),
-    Match {
-        subject: &'a TokenStream,
-        next: Option<&'a TokenStream>,
-        arms: Vec<&'a ArmTemplate>,
-    },
-    Loop {
-        pattern: &'a TokenStream,
-        subject: &'a TokenStream,
-        fused: Option<Span>,
-        iteration: Iteration,
-    },
-}
-
 struct HeaderResolver<'a> {
     id: BlockId,
     block: &'a SplicedBlock<'a>,
@@ -85,42 +70,27 @@ struct HeaderResolver<'a> {
 
 impl HeaderResolver<'_> {
     fn form(&mut self) -> Form {
-        match &self.block.header {
-            Header::Condition(kind, tokens) => self.condition(*kind, tokens),
-            Header::Match { subject, next, arms } => {
-                let guards = arms.iter().flat_map(|arm| &arm.guard);
-                for name in guards
-                    .filter_map(|guard| let_names(&expression::parse(guard)).into_iter().next())
-                {
-                    self.errors.at(
-                        name.span(),
-                        "a guard cannot bind names",
-                        "put another `match` inside the arm",
-                    );
-                }
-                let next = next.and_then(|tokens| self.next_place(tokens));
-                Form::Match(MatchBlock { next, ..self.match_block(subject, arms) })
+        match &self.block.template.header {
+            Header::Condition { kind, expression } => self.condition(*kind, expression),
+            Header::Match { subject, next, .. } => {
+                let block = self.match_block(subject, &self.block.arms);
+                let next = next.as_ref().and_then(|tokens| self.next_place(tokens));
+                Form::Match(MatchBlock { next, ..block })
             }
-            Header::Loop { pattern, subject, fused, iteration } => {
+            &Header::Loop { ref pattern, ref subject, fused, iteration } => {
                 let matched = self.values.resolve(subject, true, self.scope);
                 let site = Site {
                     arm: Arm::first(self.id),
                     outer: &self.block.outer,
                     matched: &matched,
-                    iteration: Some(*iteration),
+                    iteration: Some(iteration),
                     scope: self.scope,
                     with_data: &[],
                 };
                 let filtered = filtered_parts(subject, &site);
                 let pattern = pattern::resolve(pattern, &site, self.errors).into();
                 let subject = matched.subject.clone();
-                Form::Loop(LoopBlock {
-                    subject,
-                    pattern,
-                    iteration: *iteration,
-                    fused: *fused,
-                    filtered,
-                })
+                Form::Loop(LoopBlock { subject, pattern, iteration, fused, filtered })
             }
         }
     }
@@ -187,13 +157,18 @@ impl HeaderResolver<'_> {
             };
             let pattern = pattern::resolve(&template.pattern, &site, self.errors);
             let scope = self.scope.with(&pattern.names);
-            let guard = template
-                .guard
-                .as_ref()
-                .map(|guard| expression::resolve(guard, Usage::Operand, &scope).into());
+            let guard = template.guard.as_ref().map(|guard| self.guard(guard, &scope));
             arms.push(MatchArm { pattern: pattern.into(), guard, body_span: template.body_span });
         }
         MatchBlock { subject: matched.subject, arms, next: None, if_let: None }
+    }
+
+    fn guard(&mut self, tokens: &TokenStream, scope: &Scope<'_>) -> Rc<Expression> {
+        if let Some(name) = let_names(&expression::parse(tokens)).first() {
+            let help = "put another `match` inside the arm";
+            self.errors.at(name.span(), "a guard cannot bind names", help);
+        }
+        expression::resolve(tokens, Usage::Operand, scope).into()
     }
 
     fn next_place(&mut self, tokens: &TokenStream) -> Option<Rc<Place>> {

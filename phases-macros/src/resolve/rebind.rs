@@ -83,7 +83,7 @@ impl<'a> Rebindable<'a> {
         // The place must be one stretch of the user's code, or an error on it would mark pages.
         let spans =
             || value.root.into_iter().chain(value.segments).map(|segment| segment.token.span());
-        if let (Some(first), Some(last)) = (spans().next(), spans().last()) {
+        if let (Some(first), Some(last)) = (spans().next(), spans().next_back()) {
             self.span = first;
             kept.iter_mut().for_each(|segment| segment.token.set_span(last));
         }

@@ -3,15 +3,14 @@
 use phases_core::PhaseKind;
 use proc_macro2::Span;
 
-use super::headers::Header;
 use super::names::Names;
 use super::phases;
 use super::rebind::{self, Rebindable};
 use crate::errors::{Errors, Part};
 use crate::ids::{BlockId, IdVec, NodeId, ParallelId, PhaseId};
-use crate::ir::{Arm, Call, Iteration, Phases, Transition};
+use crate::ir::{Arm, Call, Phases, Transition};
 use crate::model::{
-    self, BlockTemplate, Entry, Found, Item, Lints, Moment, Name, Schedule, System,
+    ArmTemplate, BlockTemplate, Entry, Found, Header, Item, Lints, Moment, Name, Schedule, System,
 };
 
 #[derive(Default)]
@@ -26,7 +25,8 @@ pub(super) struct Spliced<'a> {
 /// A block at its place in the schedule.
 pub(super) struct SplicedBlock<'a> {
     pub template: &'a BlockTemplate,
-    pub header: Header<'a>,
+    /// The arms of a `match` that no `#[cfg]` leaves out.
+    pub arms: Vec<&'a ArmTemplate>,
     pub outer: Vec<Arm>,
     pub moment: Option<Moment>,
 }
@@ -77,52 +77,35 @@ impl<'a> Splicer<'a, '_> {
             match entry {
                 Entry::Listing(node) => _ = self.add_node(*node, outer),
                 Entry::Block(template) => self.add_block(template, outer),
+                Entry::Parallel(span, body) => {
+                    let parallel = outer.parallel.or(Some(self.spliced.parallels.push(*span)));
+                    self.add_entries(body, &Surroundings { parallel, ..outer.clone() });
+                }
+                &Entry::Transition(moment, ref body) => {
+                    let transition = outer.arms.last().map(|&scene| Transition { moment, scene });
+                    self.add_entries(body, &Surroundings { transition, ..outer.clone() });
+                }
             }
         }
     }
 
     fn add_block(&mut self, template: &'a BlockTemplate, outer: &Surroundings<'a>) {
-        let mut inner = outer.clone();
+        let mut arms = Vec::new();
         let mut bodies: Vec<&'a Vec<Entry>> = template.arms.iter().collect();
-        let header = match &template.header {
-            model::Header::Condition { kind, expression } => {
-                Some(Header::Condition(*kind, expression))
-            }
-            model::Header::Match { subject, next, arms } => {
-                let is_absent =
-                    |marker: NodeId| matches!(self.names.nodes[marker].found, Found::Absent);
-                let present =
-                    arms.iter().zip(bodies).filter(|(arm, _)| !arm.marker.is_some_and(is_absent));
-                let arms;
-                (arms, bodies) = present.unzip();
-                Some(Header::Match { subject, next: next.as_ref(), arms })
-                    .filter(|_| !bodies.is_empty())
-            }
-            model::Header::Loop { pattern, subject, fused, is_parallel } => {
-                let iteration = if *is_parallel { Iteration::Parallel } else { Iteration::InTurn };
-                Some(Header::Loop { pattern, subject, fused: *fused, iteration })
-            }
-            model::Header::Parallel => {
-                inner.parallel.get_or_insert(self.spliced.parallels.push(template.span));
-                None
-            }
-            &model::Header::Transition(moment) => {
-                inner.transition = outer.arms.last().map(|&scene| Transition { moment, scene });
-                None
-            }
-        };
+        if let Header::Match { arms: written, .. } = &template.header {
+            let is_absent = |node: NodeId| matches!(self.names.nodes[node].found, Found::Absent);
+            let all = written.iter().zip(bodies);
+            (arms, bodies) = all.filter(|(arm, _)| !arm.marker.is_some_and(is_absent)).unzip();
+        }
+        if bodies.is_empty() {
+            return;
+        }
         let moment = outer.transition.map(|transition| transition.moment);
-        let block = header.map(|header| {
-            self.spliced.blocks.push(SplicedBlock {
-                template,
-                header,
-                outer: outer.arms.clone(),
-                moment,
-            })
-        });
+        let block = SplicedBlock { template, arms, outer: outer.arms.clone(), moment };
+        let block = self.spliced.blocks.push(block);
         for (position, body) in bodies.into_iter().enumerate() {
-            inner.arms.truncate(outer.arms.len());
-            inner.arms.extend(block.map(|block| Arm { block, position }));
+            let mut inner = outer.clone();
+            inner.arms.push(Arm { block, position });
             self.add_entries(body, &inner);
         }
     }

@@ -6,7 +6,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
 use super::Body;
-use crate::generate::{hidden, support};
+use crate::generate::support;
 use crate::ir::{Fork, Place, Root, Statement, calls_in};
 use crate::model::{Lints, Variable};
 
@@ -15,9 +15,8 @@ impl Body<'_> {
         let joins = self.joins(&fork.branches, fork.is_in_arm);
         let Some(borrows) = &fork.borrows else { return joins };
         let check = self.send_check(borrows);
-        let checked = hidden("checked");
         let check = if fork.is_in_arm {
-            quote!(let #checked = #check;)
+            code!(let checked = #check;)
         } else {
             self.pass_variables(&check, borrows, fork.is_rendering)
         };
@@ -38,9 +37,8 @@ impl Body<'_> {
         let middle = branches.len() / 2;
         let left = self.joins(&branches[..middle], is_in_arm);
         let right = self.joins(&branches[middle..], is_in_arm);
-        let checked = hidden("checked");
         if is_in_arm {
-            quote!(#join(#checked.pass(|| { #left }), #checked.pass(|| { #right }));)
+            code!(#join(checked.pass(|| { #left }), checked.pass(|| { #right }));)
         } else {
             quote!(#join(|| { #left }, || { #right });)
         }

@@ -3,7 +3,6 @@
 
 use phases_core::PhaseKind;
 use proc_macro2::{Span, TokenStream};
-use quote::quote;
 use syn::Lifetime;
 
 use super::Body;
@@ -15,11 +14,10 @@ use crate::model::{Name, Role, Variable};
 
 impl Body<'_> {
     pub(super) fn begin_frame(&self, timers: &[TimerId]) -> TokenStream {
-        let (this, frame, elapsed) = (hidden("self"), hidden("frame"), hidden("elapsed"));
         let periods = timers.iter().map(|&timer| self.period(timer));
-        quote! {
-            let mut #frame = #this.clock.advance(#elapsed);
-            #(#this.memory.count_frame(#timers, &#this.clock, &#frame, #periods);)*
+        code! {
+            let mut frame = self.clock.advance(elapsed);
+            #(self.memory.count_frame(#timers, &self.clock, &frame, #periods);)*
         }
     }
 
@@ -28,23 +26,22 @@ impl Body<'_> {
     }
 
     pub(super) fn steps(&self, Steps { timers, checks_guard, body, idle }: &Steps) -> TokenStream {
-        let (this, frame, time) = (hidden("self"), hidden("frame"), hidden("time"));
         let method = hidden(if *checks_guard { "next_step_within_guard" } else { "next_step" });
-        let next_step = quote!(#this.clock.#method(&mut #frame));
+        let next_step = code!(self.clock.#method(&mut frame));
         let needs_time = body
             .iter()
             .any(|one| matches!(one, Statement::Phase(run) if self.needs(run, Role::Time)));
         let header = if needs_time || self.signatures.is_observed {
-            quote!(let ::core::option::Option::Some(#time) = #next_step)
+            code!(let ::core::option::Option::Some(time) = #next_step)
         } else {
-            quote!(#next_step.is_some())
+            code!(#next_step.is_some())
         };
         let periods = timers.iter().map(|&timer| self.period(timer));
         let body = self.statements(body);
-        let mut code = quote!(while #header { #(#this.memory.count_step(#timers, &#this.clock, #periods);)* #body });
+        let mut code = code!(while #header { #(self.memory.count_step(#timers, &self.clock, #periods);)* #body });
         if !idle.is_empty() {
             let idle = self.statements(idle);
-            code.extend(quote!(if #frame.report.steps == 0 { #idle }));
+            code.extend(code!(if frame.report.steps == 0 { #idle }));
         }
         code
     }
@@ -58,15 +55,15 @@ impl Body<'_> {
             let (measurement, after_run) =
                 (std::mem::take(&mut profile), self.statements(&run.after_run));
             body = if measurement.is_empty() {
-                quote!(#body #after_run)
+                code!(#body #after_run)
             } else {
-                quote!({ #measurement #body } #after_run)
+                code!({ #measurement #body } #after_run)
             };
         }
         let (locals, body) = (self.time_locals(run), self.in_loops(run, body));
-        let (this, block) = (hidden("self"), quote!(#label: { #profile #locals #body }));
+        let block = code!(#label: { #profile #locals #body });
         match run.once {
-            Some(flag) => quote!(if #this.memory.once(#flag) { #block }),
+            Some(flag) => code!(if self.memory.once(#flag) { #block }),
             None => block,
         }
     }
@@ -87,52 +84,41 @@ impl Body<'_> {
     }
 
     fn time_locals(&self, run: &PhaseRun) -> TokenStream {
-        let this = hidden("self");
         let times = [
-            (Role::Time, "time", "frame_time"),
-            (Role::RealTime, "real", "real_time"),
-            (Role::Alpha, "alpha", "alpha"),
+            (Role::Time, code!(let time = self.clock.frame_time();)),
+            (Role::RealTime, code!(let real = self.clock.real_time();)),
+            (Role::Alpha, code!(let alpha = self.clock.alpha();)),
         ];
         // A step's time comes from the loop around it.
-        let is_needed =
-            |role: Role| self.phases[run.phase].kind != PhaseKind::Step && self.needs(run, role);
-        let needed = times.into_iter().filter(|&(role, ..)| is_needed(role));
-        let (locals, methods): (Vec<_>, Vec<_>) =
-            needed.map(|(_, local, method)| (hidden(local), hidden(method))).unzip();
-        quote!(#(let #locals = #this.clock.#methods();)*)
+        let is_step = self.phases[run.phase].kind == PhaseKind::Step;
+        let needed = times.into_iter().filter(|&(role, _)| !is_step && self.needs(run, role));
+        needed.map(|(_, statement)| statement).collect()
     }
 
     /// Puts the loops of `repeat` and `every` around one run of a phase.
     fn in_loops(&self, run: &PhaseRun, mut body: TokenStream) -> TokenStream {
-        let (this, time) = (hidden("self"), hidden("time"));
         if let Some(count) = constants::repeat(&self.phases[run.phase]) {
-            body = quote!(for #time in #time.split(#count) { #body });
+            body = code!(for time in time.split(#count) { #body });
         }
         let Some(timer) = run.timer else { return body };
         let (period, idle) = (self.period(timer), self.statements(&run.idle));
-        let idle = (!idle.is_empty()).then(|| quote!(if !#this.memory.is_due(#timer) { #idle }));
-        quote! {
+        let idle = (!idle.is_empty()).then(|| code!(if !self.memory.is_due(#timer) { #idle }));
+        code! {
             #idle
-            while let ::core::option::Option::Some(#time) = #this.memory.next_due(#timer, #time, #period) { #body }
+            while let ::core::option::Option::Some(time) = self.memory.next_due(#timer, time, #period) { #body }
         }
     }
 
     pub(super) fn check_scenes(&self, check: &SceneCheck) -> TokenStream {
-        let signatures = self.signatures;
-        let this = hidden("self");
-        let state = signatures.arguments(&[Variable::State]);
-        let mut is_due = quote!(#this.__is_change_asked(#state));
+        let state = self.signatures.arguments(&[Variable::State]);
+        let mut is_due = code!(self.__is_change_asked(#state));
         if check.looks_for_replacement {
-            is_due.extend(quote!(|| !#this.__are_scenes_entered(#state)));
+            is_due.extend(code!(|| !self.__are_scenes_entered(#state)));
         }
-        let change = signatures.method_name("__change_scenes");
-        let (arguments, observer) = (signatures.arguments(UPDATED), signatures.observer_argument());
-        let (is_in_step, question_mark) = (check.is_in_step, signatures.question_mark());
-        quote! {
-            if #is_due {
-                #this.#change(#arguments #this.clock.instant(#is_in_step), #observer) #question_mark;
-            }
-        }
+        let is_in_step = check.is_in_step;
+        let time = code!(self.clock.instant(#is_in_step),);
+        let change = self.signatures.call("__change_scenes", UPDATED, time);
+        code!(if #is_due { #change; })
     }
 }
 

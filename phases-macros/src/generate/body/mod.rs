@@ -7,10 +7,9 @@ mod frame;
 mod hooks;
 mod queues;
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 pub(super) use queues::readers_static;
-use quote::{quote, quote_spanned};
-use syn::Lifetime;
+use quote::quote_spanned;
 
 use super::places::{Places, make_mutable};
 use super::signatures::Signatures;
@@ -30,6 +29,7 @@ pub(super) struct Body<'a> {
     /// The phase of each timer.
     pub timers: &'a IdVec<TimerId, PhaseId>,
     pub code: &'a Code,
+    pub vis: &'a syn::Visibility,
 }
 
 impl Body<'_> {
@@ -39,7 +39,6 @@ impl Body<'_> {
     }
 
     fn statement(&self, statement: &Statement, follows: Option<&Statement>) -> TokenStream {
-        let this = hidden("self");
         match statement {
             Statement::BeginFrame(timers) => self.begin_frame(timers),
             Statement::Steps(steps) => self.steps(steps),
@@ -55,39 +54,35 @@ impl Body<'_> {
             Statement::IfLet(if_let) => under_lints(&if_let.lints, self.if_let(if_let)),
             Statement::For(for_loop) => under_lints(&for_loop.lints, self.for_loop(for_loop)),
             Statement::Search(Search { body, otherwise }) => {
-                let (label, body, otherwise) =
-                    (search_label(), self.statements(body), self.statements(otherwise));
-                quote!(#label: { #body #otherwise })
+                let (body, otherwise) = (self.statements(body), self.statements(otherwise));
+                code!('is_on: { #body #otherwise })
             }
-            Statement::Found => {
-                let label = search_label();
-                quote!(break #label;)
-            }
-            Statement::Forget(flag) => quote!(#this.memory.forget(#flag);),
+            Statement::Found => code!(break 'is_on;),
+            Statement::Forget(flag) => code!(self.memory.forget(#flag);),
             Statement::Declare(local) => declare(local),
             Statement::Set(local) => set(local),
             Statement::Lend(lend) => self.lend(lend),
             Statement::Rebind(hop) => {
                 let binding = self.places.binding(hop);
-                quote!(let #binding else { ::core::unreachable!() };)
+                code!(let #binding else { ::core::unreachable!() };)
             }
             Statement::Fork(fork) => self.fork(fork),
             Statement::Part(statements) => {
-                let (closure, can_fail) = self.in_closure(statements);
-                if can_fail { quote!(#closure?;) } else { quote!(#closure;) }
+                let closure = self.in_closure(statements);
+                if self.can_fail(statements) { code!(#closure?;) } else { code!(#closure;) }
             }
             Statement::Observed(statements) => self.observed(statements, follows),
         }
     }
 
-    /// A call of a closure that runs the statements, and whether it gives a `Result`.
-    fn in_closure(&self, statements: &[Statement]) -> (TokenStream, bool) {
+    /// A call of a closure that runs the statements. It gives a `Result` if they can fail.
+    fn in_closure(&self, statements: &[Statement]) -> TokenStream {
         let body = self.statements(statements);
         if !self.can_fail(statements) {
-            return (quote!((|| { #body })()), false);
+            return code!((|| { #body })());
         }
         let (returns, success) = (self.signatures.returns(None), self.signatures.success(None));
-        (quote!((|| #returns { #body #success })()), true)
+        code!((|| #returns { #body #success })())
     }
 
     fn can_fail(&self, statements: &[Statement]) -> bool {
@@ -98,12 +93,11 @@ impl Body<'_> {
         let For { hop, span, before, body, after, .. } = for_loop;
         let printed_body = self.statements(body);
         if for_loop.is_search && hop.iteration == Some(Iteration::Parallel) {
-            let (label, pattern, elements) =
-                (search_label(), &hop.pattern.plain, self.places.elements(hop));
+            let (pattern, elements) = (&hop.pattern.plain, self.places.elements(hop));
             let mutable = make_mutable(hop.arm, &hop.loan);
             let is_found =
-                quote!(|#pattern| { #label: { #mutable #printed_body return false; } true });
-            return quote!(if (#elements).any(#is_found) { break #label; });
+                code!(|#pattern| { 'is_on: { #mutable #printed_body return false; } true });
+            return code!(if (#elements).any(#is_found) { break 'is_on; });
         }
         let code = [
             self.statements(before),
@@ -115,7 +109,7 @@ impl Body<'_> {
         let profile = first
             .map(|call| self.profile(self.calls[call].label(), call.index()))
             .unwrap_or_default();
-        if profile.is_empty() { quote!(#(#code)*) } else { quote!({ #profile #(#code)* }) }
+        if profile.is_empty() { code!(#(#code)*) } else { code!({ #profile #(#code)* }) }
     }
 
     /// The names go back into their local afterwards, for the next run of the arm's systems.
@@ -123,7 +117,7 @@ impl Body<'_> {
         let kept = Local::Names(*arm, names.clone());
         let (local, body, put_back) = (local_name(&kept), self.statements(body), set(&kept));
         let names = names.iter().map(|name| &name.ident);
-        quote!(if let ::core::option::Option::Some((#(mut #names,)*)) = #local.take() { #body #put_back })
+        code!(if let ::core::option::Option::Some((#(mut #names,)*)) = #local.take() { #body #put_back })
     }
 
     /// Statements that measure until the end of their block.
@@ -134,16 +128,11 @@ impl Body<'_> {
             code.extend(quote_spanned!(span=> ::profiling::scope!(#name);));
         }
         if options.timings.is_some() {
-            let (this, running, stopwatch) =
-                (hidden("self"), hidden("_running"), number(stopwatch));
-            code.extend(quote!(let #running = #this.stopwatches.start(#stopwatch);));
+            let stopwatch = number(stopwatch);
+            code.extend(code!(let _running = self.stopwatches.start(#stopwatch);));
         }
         code
     }
-}
-
-fn search_label() -> Lifetime {
-    Lifetime::new("'is_on", Span::mixed_site())
 }
 
 fn local_name(local: &Local) -> Ident {
@@ -157,17 +146,17 @@ fn local_name(local: &Local) -> Ident {
 
 fn declare(local: &Local) -> TokenStream {
     let value = match local {
-        Local::Chosen(_) | Local::StillMatches => quote!(false),
-        Local::Scale(_) => quote!(__phases::Scale::ONE),
-        Local::Names(..) => quote!(::core::option::Option::None),
+        Local::Chosen(_) | Local::StillMatches => code!(false),
+        Local::Scale(_) => code!(__phases::Scale::ONE),
+        Local::Names(..) => code!(::core::option::Option::None),
     };
     let name = local_name(local);
-    quote!(let mut #name = #value;)
+    code!(let mut #name = #value;)
 }
 
 fn set(local: &Local) -> TokenStream {
     let name = local_name(local);
-    let Local::Names(_, names) = local else { return quote!(#name = true;) };
+    let Local::Names(_, names) = local else { return code!(#name = true;) };
     let names = names.iter().map(|name| &name.ident);
-    quote!(#name = ::core::option::Option::Some((#(#names,)*));)
+    code!(#name = ::core::option::Option::Some((#(#names,)*));)
 }

@@ -5,7 +5,7 @@ use syn::{Expr, Token};
 
 use super::{ListParser, Opening};
 use crate::errors::{Errors, refuse};
-use crate::model::{Entry, Header};
+use crate::model::{Entry, Header, Iteration};
 use crate::parse::attributes::Word;
 use crate::parse::header;
 
@@ -13,7 +13,7 @@ impl ListParser {
     /// Reads what follows `for`.
     pub(super) fn loop_block(
         &mut self,
-        is_parallel: bool,
+        iteration: Iteration,
         input: ParseStream<'_>,
         opening: &Opening<'_>,
         errors: &mut Errors,
@@ -27,6 +27,6 @@ impl ListParser {
         let subject = header::expression(input, Expr::parse_without_eager_brace)?;
         let fused = opening.attributes.span_of(Word::Fused);
         let body = self.body(input, &opening.inside(), errors)?;
-        Ok(Some(opening.entry(Header::Loop { pattern, subject, fused, is_parallel }, vec![body])))
+        Ok(Some(opening.entry(Header::Loop { pattern, subject, fused, iteration }, vec![body])))
     }
 }

@@ -125,7 +125,7 @@ impl ListParser {
             errors.at(opening.span, problem, help);
             return Ok(None);
         }
-        Ok(Some(opening.entry(Header::Transition(moment), vec![body])))
+        Ok(Some(Entry::Transition(moment, body)))
     }
 }
 

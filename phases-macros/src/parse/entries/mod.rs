@@ -15,7 +15,7 @@ use super::attributes::{Attributes, Inherited, Word};
 use super::list;
 use crate::errors::{Errors, Part, refuse};
 use crate::ids::{IdVec, NodeId};
-use crate::model::{BlockTemplate, ConditionKind, Entry, Header, Listing, Moment, Name};
+use crate::model::{BlockTemplate, ConditionKind, Entry, Header, Iteration, Listing, Moment, Name};
 use crate::words::words;
 use crate::{limits, suggest};
 
@@ -194,16 +194,16 @@ impl ListParser {
             Keyword::Enter => self.condition(ConditionKind::Enter, input, &opening, errors),
             Keyword::Exit => self.condition(ConditionKind::Exit, input, &opening, errors),
             Keyword::Match => self.match_block(input, &opening, errors),
-            Keyword::For => self.loop_block(false, input, &opening, errors),
+            Keyword::For => self.loop_block(Iteration::InTurn, input, &opening, errors),
             Keyword::Parallel if input.peek(Token![for]) => {
                 input.parse::<Token![for]>()?;
-                self.loop_block(true, input, &opening, errors)
+                self.loop_block(Iteration::Parallel, input, &opening, errors)
             }
             Keyword::Parallel => {
                 opening.attributes.allow_only(&[], errors);
                 self.first_parallel.get_or_insert(span);
                 let body = self.body(input, &opening.inside(), errors)?;
-                Ok(Some(opening.entry(Header::Parallel, vec![body])))
+                Ok(Some(Entry::Parallel(span, body)))
             }
         }
     }
