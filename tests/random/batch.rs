@@ -2,12 +2,16 @@
 
 use std::fmt::Write;
 
+use fastrand::Rng;
+
+use crate::interpreter::{self, WrongRule};
 use crate::programs::{self, WITH_SERDE};
 use crate::shared::{Action, Way};
 use crate::spec::{Spec, Style};
 use crate::{grow, script, source};
 
-const STYLES: [(Style, usize); 3] = [(Style::Broad, 16), (Style::OnlySteps, 2), (Style::Loops, 40)];
+const STYLES: [(Style, usize); 4] =
+    [(Style::Broad, 13), (Style::Scenes, 6), (Style::OnlySteps, 2), (Style::Loops, 40)];
 pub const SCRIPTS_PER_SCHEDULE: usize = 4;
 
 /// One schedule, driven by one script.
@@ -24,18 +28,44 @@ impl Case {
     }
 }
 
-pub fn cases(seed: u64) -> Vec<Case> {
-    let mut rng = fastrand::Rng::with_seed(seed);
+/// A schedule with its scripts.
+type Trial = (Spec, [Vec<Action>; SCRIPTS_PER_SCHEDULE]);
+
+fn trial(rng: &mut Rng, style: Style) -> Trial {
+    let spec = grow::spec(rng, style);
+    let scripts = std::array::from_fn(|_| script::random(&spec, rng));
+    (spec, scripts)
+}
+
+fn depends_on(rule: WrongRule, (spec, scripts): &Trial) -> bool {
+    let run = |script: &[Action], rule| interpreter::run(spec, script, Way::Unfused, rule);
+    scripts.iter().any(|script| run(script, None) != run(script, Some(rule)))
+}
+
+/// Some rules matter in few schedules. Odd and even seeds each search for half of those.
+fn trials(seed: u64) -> Vec<Trial> {
+    let mut rng = Rng::with_seed(seed);
     let styles = STYLES.into_iter().flat_map(|(style, count)| std::iter::repeat_n(style, count));
-    let mut specs: Vec<Spec> = styles.map(|style| grow::spec(&mut rng, style)).collect();
+    let mut trials: Vec<Trial> = styles.map(|style| trial(&mut rng, style)).collect();
+    for &rule in WrongRule::ALL.iter().skip(seed as usize % 2).step_by(2) {
+        if !trials.iter().any(|trial| depends_on(rule, trial)) {
+            let styles = [Style::Scenes, Style::Loops, Style::Scenes, Style::Broad].repeat(100);
+            let mut others = styles.into_iter().map(|style| trial(&mut rng, style));
+            trials.extend(others.find(|trial| depends_on(rule, trial)));
+        }
+    }
+    trials
+}
+
+pub fn cases(seed: u64) -> Vec<Case> {
+    let (mut specs, scripts): (Vec<Spec>, Vec<_>) = trials(seed).into_iter().unzip();
     let name = format!("random_{seed}");
     compile(&name, &mut specs);
 
     let mut cases = Vec::new();
     let mut input = String::new();
-    for (number, spec) in specs.iter().enumerate() {
-        for _ in 0..SCRIPTS_PER_SCHEDULE {
-            let script = script::random(spec, &mut rng);
+    for (number, (spec, scripts)) in specs.iter().zip(scripts).enumerate() {
+        for script in scripts {
             let actions: Vec<String> = script.iter().map(|action| format!("{action:?}")).collect();
             writeln!(input, "{number} {}", actions.join(";")).unwrap();
             cases.push(Case { spec: spec.clone(), script, traces: Vec::new() });

@@ -19,6 +19,12 @@ impl Time {
         self.delta = delta;
         self.elapsed += delta;
     }
+
+    /// The `number`th, from 1, of `count` parts.
+    pub fn part(self, number: u64, count: u64) -> Self {
+        let delta = self.delta / count;
+        Self { delta, elapsed: self.elapsed.saturating_sub((count - number) * delta), ..self }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -33,6 +39,11 @@ pub struct Clock {
     /// In billionths of a step.
     owed: u64,
     frames: Time,
+    /// How far the frames' `elapsed` has been moved on, to cover single steps and longer ones.
+    pub lead: u64,
+    /// How many of the coming frames take in only one step, and the nanoseconds not reported yet.
+    short_frames: u8,
+    skipped: u64,
     steps: Time,
     pub real: Time,
 }
@@ -51,10 +62,21 @@ impl Clock {
             }
             Control::StepOnce => self.single_steps += u64::from(self.is_paused),
             Control::Scale(quarters) => self.scale_quarters = quarters,
-            Control::Rate(rate) => self.rate = rate.into(),
+            Control::Rate(rate) if u64::from(rate) == self.rate => {}
+            Control::Rate(rate) => {
+                self.rate = rate.into();
+                let covered = self.steps.elapsed + self.owed / self.rate;
+                self.lead = self.lead.max(covered.saturating_sub(self.frames.elapsed));
+            }
+            Control::SkipLag => {
+                self.skipped += self.owed / STEP * SECOND / self.rate;
+                self.owed %= STEP;
+                self.short_frames = self.short_frames.max(1);
+            }
             Control::MaxSteps(most) => self.chosen_max_steps = Some(most.into()),
             Control::SetSteps(steps) => {
-                let frames_ahead = self.frames.elapsed.saturating_sub(self.steps.elapsed);
+                let frames_ahead = self.frame_time().elapsed - self.steps.elapsed;
+                self.lead = 0;
                 self.steps.steps = steps;
                 self.steps.elapsed = steps * SECOND / self.rate;
                 self.frames.elapsed = self.steps.elapsed + frames_ahead;
@@ -64,7 +86,22 @@ impl Clock {
     }
 
     pub fn max_steps(&self) -> u64 {
-        self.chosen_max_steps.unwrap_or(self.rate.div_ceil(4).max(2))
+        let usual = self.rate.div_ceil(4).max(2);
+        self.chosen_max_steps.unwrap_or((usual * self.scale_quarters.max(4)).div_ceil(4))
+    }
+
+    /// Whether the clock runs, or has a step to run in spite of a pause.
+    pub fn is_running(&self) -> bool {
+        !self.is_paused || self.single_steps > 0
+    }
+
+    /// The update that ran `Startup` has its frame time already, so the next one brings the lag.
+    pub fn end_startup(&mut self) {
+        self.short_frames = self.short_frames.min(1) * 2;
+    }
+
+    pub fn step_length(&self) -> u64 {
+        SECOND / self.rate
     }
 
     /// In nanoseconds.
@@ -84,12 +121,16 @@ impl Clock {
         let excess = self.cut();
         self.is_stopped = self.scale_quarters == 0;
         let scaled = if self.is_paused { 0 } else { nanos * self.scale_quarters / 4 };
-        let free_steps = self.max_steps().saturating_sub(self.owed / STEP);
+        let mut free_steps = self.max_steps().saturating_sub(self.owed / STEP);
+        if self.short_frames > 0 {
+            self.short_frames -= 1;
+            free_steps = free_steps.min(1);
+        }
         let accepted = scaled.min(free_steps * SECOND / self.rate);
         self.owed += accepted * self.rate;
         self.frames.add(accepted);
         self.real.add(nanos);
-        excess + scaled - accepted
+        excess + scaled - accepted + std::mem::take(&mut self.skipped)
     }
 
     pub fn begin_tick(&mut self) {
@@ -99,7 +140,11 @@ impl Clock {
     }
 
     pub fn pay_tick(&mut self) -> bool {
-        self.owed -= if self.owed >= STEP { STEP } else { 0 };
+        if self.owed >= STEP {
+            self.owed -= STEP;
+        } else {
+            self.skipped = self.skipped.saturating_sub(self.step_length());
+        }
         true
     }
 
@@ -111,6 +156,7 @@ impl Clock {
         }
         if self.single_steps > 0 {
             self.single_steps -= 1;
+            self.lead += self.step_length();
             return true;
         }
         false
@@ -132,6 +178,12 @@ impl Clock {
     }
 
     pub fn frame_time(&self) -> Time {
-        Time { steps: self.steps.steps, ..self.frames }
+        let elapsed = (self.frames.elapsed + self.lead).max(self.steps.elapsed);
+        Time { elapsed, steps: self.steps.steps, ..self.frames }
+    }
+
+    /// The current frame without the lead, by which `every` phases are counted.
+    pub fn frame_span(&self) -> Time {
+        self.frames
     }
 }

@@ -129,6 +129,7 @@ fn control(clock: &mut Clock, control: Control) {
         Control::Rate(rate) => clock.set_rate(rate).unwrap(),
         Control::MaxSteps(most) => clock.set_max_steps(most).unwrap(),
         Control::SetSteps(steps) => clock.set_steps(steps),
+        Control::SkipLag => clock.skip_lag(),
         Control::Replace => *clock = Fresh::new().clock().clone(),
     }
 }
@@ -154,6 +155,7 @@ fn parse(text: &str) -> Action {
         ["Clock", "Rate", rate] => Action::Clock(Control::Rate(rate.parse().unwrap())),
         ["Clock", "MaxSteps", most] => Action::Clock(Control::MaxSteps(most.parse().unwrap())),
         ["Clock", "SetSteps", steps] => Action::Clock(Control::SetSteps(steps.parse().unwrap())),
+        ["Clock", "SkipLag"] => Action::Clock(Control::SkipLag),
         ["Clock", "Replace"] => Action::Clock(Control::Replace),
         ["Send", queue, event] => Action::Send(queue.parse().unwrap(), event.parse().unwrap()),
         ["Drain", queue] => Action::Drain(queue.parse().unwrap()),

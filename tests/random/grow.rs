@@ -14,12 +14,15 @@ pub fn spec(rng: &mut Rng, style: Style) -> Spec {
     let rate = rng.choice(RATES).unwrap();
     let mut spec = Spec { rate, uses_threads: rng.bool(), style, ..Spec::default() };
     let mut phases = phases(rng, style);
-    if style == Style::OnlySteps || rng.u8(..if style == Style::Loops { 6 } else { 2 }) == 0 {
+    if matches!(style, Style::OnlySteps | Style::Scenes)
+        || rng.u8(..if style == Style::Loops { 6 } else { 2 }) == 0
+    {
         spec.entries.push(scenes());
     }
     let (own_phases, changes) = match style {
         // The more a schedule does, the less can be fused. Small ones come close to the limit.
         Style::Loops => (usize::from(rng.u8(..8) == 0), rng.usize(3..30).min(rng.usize(3..30))),
+        Style::Scenes => (1, 50),
         _ => (3, 160),
     };
     for number in 0..own_phases + changes {
@@ -45,6 +48,7 @@ fn phases(rng: &mut Rng, style: Style) -> Vec<String> {
     let phases = match style {
         Style::Loops if rng.bool() => vec!["Input", "Update", "Forces"],
         Style::Loops | Style::OnlySteps => in_steps,
+        Style::Scenes => vec!["Input", "Movement", "PostUpdate"],
         Style::Broad => {
             let [first, second] = [(); 2].map(|()| rng.choice(BUILT_IN).unwrap().0);
             let rare = rng.choice(["Startup", "Shutdown", "PostUpdate"]).unwrap();
@@ -139,8 +143,8 @@ impl Grower<'_> {
     }
 
     fn block(&mut self) -> Entry {
-        let kinds =
-            [BlockKind::If, BlockKind::If, BlockKind::Enter, BlockKind::Exit, BlockKind::Scale];
+        use BlockKind::{Enter, Exit, If, Scale};
+        let kinds = [If, If, Enter, Exit, Scale, Scale];
         let block = Block {
             kind: self.rng.choice(kinds).unwrap(),
             place: self.tested_number(),
@@ -166,8 +170,24 @@ impl Grower<'_> {
             Subject::Scene | Subject::Turn if self.rng.bool() => Some(self.any_number()),
             _ => None,
         };
-        let arms = (0..subject.variants()).map(|arm| self.body(subject.names(arm))).collect();
+        let arms = (0..subject.variants()).map(|arm| self.arm(subject, arm)).collect();
         Entry::Match { choice: Choice { subject, has_next: false, guard }, arms }
+    }
+
+    /// The arms of a matched expression often change what it was computed from.
+    fn arm(&mut self, subject: Subject, arm: usize) -> Vec<Entry> {
+        let mut body = self.body(subject.names(arm));
+        if let Subject::Remainder(place @ Place::Field(_)) = subject
+            && let Some(system) = self.spec.systems.last_mut().filter(|_| !body.is_empty())
+            && system.phase != "Render"
+        {
+            let params = vec![Param { kind: ParamKind::Write, place: Some(place) }];
+            let writer = System { params, is_fallible: false, may_panic: false, ..system.clone() };
+            self.spec.systems.push(writer);
+            let item = Item::System(self.spec.systems.len() - 1);
+            body.insert(0, Entry::Listing(self.listing(item)));
+        }
+        body
     }
 
     fn for_loop(&mut self) -> Entry {
@@ -180,7 +200,8 @@ impl Grower<'_> {
             3..=6 => Elements::Units(Iteration::Place),
             _ => Elements::Units(self.rng.choice(iterations).unwrap()),
         };
-        let is_fused = self.spec.style != Style::Broad && (is_first || self.rng.u8(..5) > 0);
+        let is_fused = matches!(self.spec.style, Style::Loops | Style::OnlySteps)
+            && (is_first || self.rng.u8(..5) > 0);
         let body = [(); 3].map(|()| self.body(over.names()))[self.rng.usize(..2)..].concat();
         Entry::For(Loop { over, fused: is_fused.then_some(self.number) }, body)
     }
@@ -244,8 +265,11 @@ impl Grower<'_> {
         for _ in 0..self.rng.usize(1..if style == Style::Loops { 3 } else { 5 }) {
             params.push(if phase == "Render" { self.render_param() } else { self.param() });
         }
+        if params[0].kind.is_callback() && self.rng.bool() {
+            params.push(Param { kind: ParamKind::Reader, place: Some(self.queue()) });
+        }
         let is_fallible = match style {
-            Style::Broad => self.rng.u8(..8) == 0,
+            Style::Broad | Style::Scenes => self.rng.u8(..8) == 0,
             Style::Loops => self.rng.u8(..40) == 0,
             Style::OnlySteps => false,
         };
@@ -265,13 +289,21 @@ impl Grower<'_> {
         let queue = Some(self.queue());
         // Systems that keep to their own numbers leave a loop free to be fused.
         let is_tame = self.spec.style == Style::Loops && self.rng.u8(..4) > 0;
-        let (kind, place) = match self.rng.u8(..if is_tame { 9 } else { 34 }) {
-            13..=20 | 23 | 24 if self.spec.style == Style::OnlySteps => (ParamKind::Time, None),
+        let roll = match self.spec.style {
+            Style::Scenes if self.rng.bool() => self.rng.choice([13, 16, 17, 19, 28, 30]).unwrap(),
+            _ => self.rng.u8(..if is_tame { 9 } else { 34 }),
+        };
+        let (kind, place) = match roll {
+            23 | 24 if self.spec.style == Style::OnlySteps => (ParamKind::Time, None),
             28 | 29 => (ParamKind::NextScene, None),
             30..=32 => (ParamKind::NextTurn, None),
             0..=2 => (ParamKind::Copy, number),
             3..=4 => (ParamKind::Read, number),
             5..=12 => (ParamKind::Write, number),
+            // Only the caller sends to the first queue, which makes it an input queue.
+            13..=15 if self.spec.style == Style::Scenes && queue == Some(Place::Queue(0)) => {
+                (ParamKind::Reader, queue)
+            }
             13..=15 => (ParamKind::Writer, queue),
             16..=18 => (ParamKind::Reader, queue),
             19 => (ParamKind::EachByReference, queue),

@@ -127,6 +127,14 @@ impl Call {
         readers.map(|(position, param)| (position, param.place.unwrap())).collect()
     }
 
+    pub fn takes(&self, kind: ParamKind) -> bool {
+        self.params.iter().any(|param| param.kind == kind)
+    }
+
+    pub fn sends_to(&self, queue: Place) -> bool {
+        self.params.contains(&Param { kind: ParamKind::Writer, place: Some(queue) })
+    }
+
     pub fn is_in(&self, block: usize) -> bool {
         self.arms.iter().any(|arm| arm.number == block)
     }

@@ -8,7 +8,7 @@
 //! | `source` | prints specs as a program, with `driver.rs` as its `main` |
 //! | `batch` | compiles and runs that program |
 //! | `layout`, `order`, `validity`, `clock`, `queue`, `interpreter` | the manual's rules |
-//! | `scene_checks` | what must hold of scenes in any trace, whatever the interpreter says |
+//! | `scene_checks`, `routine_checks`, `queue_checks` | what must hold in any trace, whatever the interpreter says |
 //! | `shared` | what the systems compute, which the program and the interpreter both use |
 //!
 //! Both sides write a trace, with a line for each call of a system and for each result that the
@@ -28,6 +28,8 @@ mod order;
 #[expect(dead_code, reason = "other tests use the rest")]
 mod programs;
 mod queue;
+mod queue_checks;
+mod routine_checks;
 mod scene_checks;
 mod script;
 mod shared;
@@ -121,11 +123,11 @@ fn so_do_those_of_other_seeds() {
 
 #[test]
 fn each_wrong_rule_is_noticed() {
-    for &rule in WrongRule::ALL {
-        let is_noticed =
-            CASES.iter().any(|case| disagreement(case, Way::Unfused, Some(rule)).is_some());
-        assert!(is_noticed, "no schedule tells {rule:?} from the manual's rule");
-    }
+    let is_missed = |&&rule: &&WrongRule| {
+        CASES.iter().all(|case| disagreement(case, Way::Unfused, Some(rule)).is_none())
+    };
+    let missed: Vec<_> = WrongRule::ALL.iter().filter(is_missed).collect();
+    assert!(missed.is_empty(), "no schedule tells these from the manual's rules: {missed:?}");
 }
 
 #[test]

@@ -62,9 +62,6 @@ fn check(case: &Case) -> usize {
                 match words[0] {
                     "Snapshot" => snapshot = now,
                     "Restore" => now = snapshot,
-                    // The failure of an inner `exit { }` ends the outer one before it begins.
-                    "failure" if line.ends_with("scene exit") => now.may_be_gone = true,
-                    "panic" => now.may_be_gone = true,
                     _ => {}
                 }
                 continue;

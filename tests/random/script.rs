@@ -6,14 +6,18 @@ use crate::shared::{Action, Control, RATES};
 use crate::spec::{QUEUES, Spec, Style};
 
 const LENGTH: usize = 70;
+/// How many frames the pause has that ends some scripts.
+pub const LAST_PAUSE: usize = 24;
 
 pub fn random(spec: &Spec, rng: &mut Rng) -> Vec<Action> {
     if spec.style == Style::OnlySteps {
         let longest = rng.choice([8, 20, 60, 200]).unwrap();
         return (0..4000 / longest).map(|_| Action::Update(rng.u64(..longest))).collect();
     }
+    let too_early = [Action::Render, Action::Shutdown].into_iter().filter(|_| rng.u8(..4) == 0);
+    let mut script: Vec<Action> = too_early.collect();
     // A queue learns that it is an output in the first update.
-    let mut script = vec![Action::Update(rng.u64(..60)), Action::Snapshot];
+    script.extend([Action::Update(rng.u64(..60)), Action::Snapshot]);
     while script.len() < LENGTH {
         script.push(match rng.u8(..43) {
             0..=7 => Action::Update(rng.u64(..12)),
@@ -32,11 +36,19 @@ pub fn random(spec: &Spec, rng: &mut Rng) -> Vec<Action> {
             _ => Action::Ask(rng.usize(..3)),
         });
     }
+    if rng.u8(..4) == 0 {
+        script.push(Action::Clock(Control::Pause));
+        for _ in 0..LAST_PAUSE {
+            script.extend((0..QUEUES).map(|queue| Action::Send(queue, 1)));
+            script.push(Action::Update(16));
+            script.extend(spec.outputs.iter().map(|&queue| Action::Drain(queue)));
+        }
+    }
     script
 }
 
 fn control(rng: &mut Rng) -> Control {
-    match rng.u8(..14) {
+    match rng.u8(..15) {
         0 | 1 => Control::Pause,
         2..=5 => Control::Resume,
         6 | 7 => Control::StepOnce,
@@ -45,6 +57,7 @@ fn control(rng: &mut Rng) -> Control {
         10 => Control::Rate(rng.choice(RATES).unwrap()),
         11 => Control::SetSteps(rng.u64(..5000)),
         12 => Control::Replace,
+        13 => Control::SkipLag,
         _ => Control::MaxSteps(rng.u32(1..8)),
     }
 }

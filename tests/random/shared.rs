@@ -18,6 +18,7 @@ pub enum Control {
     Rate(u32),
     MaxSteps(u32),
     SetSteps(u64),
+    SkipLag,
     /// Puts a new schedule's clock in its place.
     Replace,
 }
@@ -112,6 +113,7 @@ impl Run {
             8 => Some(Control::Rate(RATES[self.digest as usize % RATES.len()])),
             9 if self.digest.is_multiple_of(3) => Some(Control::Replace),
             10 if self.digest.is_multiple_of(3) => Some(Control::SetSteps(self.digest % 500)),
+            11 if self.digest.is_multiple_of(2) => Some(Control::SkipLag),
             _ => None,
         }
     }

@@ -25,6 +25,8 @@ pub enum Style {
     Loops,
     /// Nothing in it may depend on the frame rate.
     OnlySteps,
+    /// Small, with many readers and changes of scene.
+    Scenes,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -315,7 +317,7 @@ impl Spec {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Moment {
     Exit,
     Enter,

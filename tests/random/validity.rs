@@ -11,6 +11,7 @@ pub fn is_valid(spec: &Spec, layout: &Layout) -> bool {
         && layout.phases.iter().all(|phase| splits_are_valid(layout, phase))
         && !layout.calls.iter().any(|call| is_retested_after_its_own_change(layout, call))
         && !has_repeat(layout)
+        && layout.calls.iter().all(|call| is_heard(layout, call))
         && declarations_are_valid(spec, layout)
 }
 
@@ -99,6 +100,27 @@ fn has_its_names(layout: &Layout, call: &Call) -> bool {
         })
 }
 
+/// Whether each queue that the call sends to has no reader, or a sender and a reader that can be on
+/// together.
+fn is_heard(layout: &Layout, call: &Call) -> bool {
+    let mut queues =
+        call.params.iter().filter_map(|one| one.place).filter(|&one| call.sends_to(one));
+    queues.all(|queue| {
+        let is_same = |other: &&Call| {
+            queue != Place::Inbox || other.variant(Subject::Scene) == call.variant(Subject::Scene)
+        };
+        let readers = || layout.readers(queue).map(|reader| &layout.calls[reader]).filter(is_same);
+        let mut senders = layout.calls.iter().filter(|other| other.sends_to(queue)).filter(is_same);
+        readers().next().is_none()
+            || senders.any(|sender| readers().any(|reader| can_be_on_together(sender, reader)))
+    })
+}
+
+fn can_be_on_together(first: &Call, second: &Call) -> bool {
+    let mut arms = first.arms.iter().zip(&second.arms);
+    arms.all(|(one, other)| one.number != other.number || one.position == other.position)
+}
+
 /// Takes the block's first arm, after those around it.
 fn block_is_valid(arms: &[Arm]) -> bool {
     let (own, outer) = arms.split_last().unwrap();
@@ -176,7 +198,9 @@ fn splits_are_valid(layout: &Layout, phase: &Phase) -> bool {
     cuts.into_iter().all(|(at, pair)| {
         let goes_on = |arm: &&Arm| calls[at + 1..].iter().any(|later| later.is_in(arm.number));
         let is_split = |arm: &&Arm| arm.as_loop().is_some() && !pair[1].is_in(arm.number);
-        let mut cut_arms = pair[0].arms.iter().filter(goes_on).skip_while(|arm| !is_split(arm));
+        let mut cut_arms = calls[..=at]
+            .iter()
+            .flat_map(|call| call.arms.iter().filter(goes_on).skip_while(|arm| !is_split(arm)));
         cut_arms.all(|arm| {
             let uses_element = calls.iter().any(|call| {
                 let mut names = call.params.iter().filter_map(|param| call.binder(param.place?));

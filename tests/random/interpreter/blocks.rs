@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use super::{Failure, Interpreter, Pass, WrongRule};
 use crate::clock::Time;
-use crate::layout::{Arm, Call, Header};
+use crate::layout::{Arm, Call, Header, Runs};
+use crate::queue::{Hazard, Queue};
 use crate::spec::{Block, BlockKind, Choice, Place, Subject};
 
 /// The arm of each block that has been checked.
@@ -13,11 +14,11 @@ pub(super) type Chosen = BTreeMap<usize, Option<usize>>;
 
 impl Interpreter<'_> {
     pub(super) fn pass(&mut self, phase: usize, time: Time, pass: Pass) -> Result<(), Failure> {
-        if pass == Pass::Idle && self.follows(WrongRule::ReadersSkipOnlyWhenTheirPhaseRuns) {
+        if pass != Pass::Run && self.follows(WrongRule::ReadersSkipOnlyWhenTheirPhaseRuns) {
             return Ok(());
         }
         let mut calls = self.layout.phases[phase].calls.clone();
-        if pass == Pass::Idle {
+        if pass != Pass::Run {
             let can_be_off = |call: &Call| !call.read_queues().is_empty() && !call.arms.is_empty();
             calls.retain(|&call| can_be_off(&self.layout.calls[call]));
         }
@@ -47,11 +48,11 @@ impl Interpreter<'_> {
             let required = call.arms[..start].iter().rposition(Arm::is_exit).unwrap_or(0);
             if off.or((required..start).find(has_ended)).is_some() {
                 if !self.follows(WrongRule::ReadersThatAreOffKeepTheirEvents) {
-                    run.iter().for_each(|&number| self.skip(number, start));
+                    run.iter().for_each(|&number| self.skip(number, start, pass));
                 }
             } else if let Some(depth) = next_loop {
                 self.for_loop(run, depth, time, pass)?;
-            } else if pass == Pass::Run {
+            } else if pass == Pass::Run || pass == Pass::LastRead && self.has_events(run[0]) {
                 self.system(run[0], time)?;
             }
         }
@@ -70,6 +71,7 @@ impl Interpreter<'_> {
             chosen.clear();
         }
         let mut off = None;
+        let mut is_frozen = false;
         for depth in depths {
             let (arm, outer) = (&call.arms[depth], &call.arms[..depth]);
             let is_on = off.is_none();
@@ -79,6 +81,8 @@ impl Interpreter<'_> {
                 chosen.remove(&arm.number);
             }
             let choose = || match arm.header {
+                // While time stands, `enter` and `exit` see no change.
+                _ if is_frozen => None,
                 Header::Condition(block) => {
                     let edge = (call.phase, arm.number);
                     Some(usize::from(!self.check(block, outer, edge, is_on, pass)))
@@ -92,6 +96,9 @@ impl Interpreter<'_> {
                 Header::For(_) => unreachable!("the depths end before a loop"),
             };
             let is_chosen = *chosen.entry(arm.number).or_insert_with(choose) == Some(arm.position);
+            is_frozen |= !is_chosen
+                && self.halves.get(&arm.number) == Some(&Some(0))
+                && !self.follows(WrongRule::AScaleOfZeroIsAnIf);
             // An `exit` also runs when a block around it turns off.
             let goes_on = (is_on || arm.is_exit()) && is_chosen && self.still_matches(call, depth);
             off = if goes_on { None } else { off.or(Some(depth)) };
@@ -105,25 +112,38 @@ impl Interpreter<'_> {
             || self.layout.calls[call].variant(Subject::Scene) == Some(self.now.scene.variant)
     }
 
-    /// Skips the events of a reader that is off, inside the loops among its arms before `start`.
-    pub(super) fn skip(&mut self, number: usize, start: usize) {
-        let call = &self.layout.calls[number];
-        for (_, queue) in call.read_queues() {
-            // The other elements may still be offered the events.
-            let is_shared = call.sharing_loop(queue).is_some_and(|depth| depth < start);
-            if is_shared || !self.has_queue(number, queue) {
-                continue;
-            }
-            let current = self.now.locals.unit;
-            let is_of_all_units =
-                queue == Place::Mail && !call.arms[..start].iter().any(|arm| arm.binds(queue));
-            for unit in if is_of_all_units { 0..2 } else { current..current + 1 } {
-                self.now.locals.unit = unit;
-                self.now.queue(queue).take_all(number);
-                self.now.queue(queue).free();
-            }
-            self.now.locals.unit = current;
+    /// Visits each queue that a reader's `place` can mean, inside the loops among its arms before `start`.
+    pub(super) fn for_each_queue(
+        &mut self,
+        number: usize,
+        place: Place,
+        start: usize,
+        visit: impl Fn(&mut Queue),
+    ) {
+        let open = &self.layout.calls[number].arms[..start];
+        if place == Place::Mail && !open.iter().any(|arm| arm.binds(place)) {
+            self.now.units.iter_mut().for_each(|unit| visit(&mut unit.mail));
+        } else if self.has_queue(number, place) {
+            visit(self.now.queue(place));
         }
+    }
+
+    /// Skips the events of a reader that is off, inside the loops among its arms before `start`.
+    pub(super) fn skip(&mut self, number: usize, start: usize, pass: Pass) {
+        let call = &self.layout.calls[number];
+        for (_, place) in call.read_queues() {
+            // The other elements may still be offered the events.
+            let is_shared = call.sharing_loop(place).is_some_and(|depth| depth < start);
+            if !is_shared && pass != Pass::LastRead {
+                self.skip_queue(number, place, start, pass);
+            }
+        }
+    }
+
+    pub(super) fn skip_queue(&mut self, number: usize, place: Place, start: usize, pass: Pass) {
+        let keeps_steps = pass == Pass::Stepless && self.keeps_steps(number, place);
+        let hazard = keeps_steps.then_some(Hazard::NoStep);
+        self.for_each_queue(number, place, start, |queue| queue.skip(number, hazard));
     }
 
     /// Frees what all have passed, in the queues that a call reads and no loop offers.
@@ -149,10 +169,11 @@ impl Interpreter<'_> {
             return false;
         }
         if block.kind == BlockKind::Scale {
-            let halves =
-                if is_on { self.now.value(block.place, outer) % 3 * block.limit } else { 0 };
+            let halves = is_on.then(|| self.now.value(block.place, outer) % 3 * block.limit);
             self.halves.insert(edge.1, halves);
-            return halves > 0;
+            // Only a step is never of zero length.
+            let is_in_step = self.layout.phases[edge.0].runs == Runs::InStep;
+            return halves.is_some_and(|halves| halves > 0 || !is_in_step);
         }
         let value = is_on && self.now.value(block.place, outer) % 3 < block.limit;
         let remembered = self.now.edges.entry(edge).or_default();

@@ -1,6 +1,7 @@
 //! The rules of the manual's page on loops.
 
 use super::blocks::Chosen;
+use super::routines::Turns;
 use super::{Failure, Interpreter, Pass, WrongRule};
 use crate::clock::Time;
 use crate::layout::Arm;
@@ -24,32 +25,35 @@ impl Interpreter<'_> {
             let queues = queues.filter(|&(_, queue)| all[call].sharing_loop(queue) == Some(depth));
             shared.extend(queues.map(|(position, queue)| (call, position, queue)));
         }
-        if pass == Pass::Run {
+        if pass.runs_systems() {
             for &(call, position, queue) in &shared {
                 let exists = self.has_queue(call, queue);
                 let events = if exists { self.now.queue(queue).take_all(call) } else { Vec::new() };
                 self.windows.insert((call, position), events);
             }
         }
+        let is_outermost = self.turns.is_none();
+        self.turns.get_or_insert(Turns { first_call: calls[0], count: 0 });
         let mut outcome = Ok(());
         for element in self.elements(arms) {
             if outcome.is_ok() && self.come_to(arms, element) {
+                self.turns.as_mut().unwrap().count += 1;
                 outcome = self.calls(calls, depth + 1, time, pass);
                 if self.follows(WrongRule::TheFirstElementTakesTheEvents) {
                     self.windows.values_mut().for_each(Vec::clear);
                 }
             }
         }
+        self.turns.take_if(|_| is_outermost);
         for (call, position, queue) in shared {
             self.windows.remove(&(call, position));
             if outcome.is_err() || !self.has_queue(call, queue) {
                 continue;
             }
-            if pass == Pass::Run {
+            if pass.runs_systems() {
                 self.now.queue(queue).free();
             } else if self.is_off_for_all(call, depth) {
-                self.now.queue(queue).take_all(call);
-                self.now.queue(queue).free();
+                self.skip_queue(call, queue, depth, pass);
             }
         }
         outcome

@@ -3,71 +3,24 @@
 mod blocks;
 mod loops;
 mod periods;
+mod routines;
 mod scenes;
 mod simulation;
 mod systems;
+mod waiting;
+mod wrong_rules;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use self::routines::{Routine, Turns};
 use self::simulation::Simulation;
+pub use self::wrong_rules::WrongRule;
 use crate::clock::Time;
-use crate::layout::{Layout, Runs};
+use crate::layout::{Layout, Phase, Runs};
 use crate::queue::Queue;
 use crate::shared::{Action, Way};
-use crate::spec::Spec;
-
-/// A plausible rule that is not the manual's. With any of these, the test must fail.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum WrongRule {
-    ConstrainedSystemsMoveDown,
-    ConditionsAreCheckedForEachSystem,
-    EdgesIgnoreOuterBlocks,
-    ReadersThatAreOffKeepTheirEvents,
-    ReadersSkipOnlyWhenTheirPhaseRuns,
-    PeriodsDoNotCatchUp,
-    AnErrorDropsTheOwedSteps,
-    ARestoreKeepsTheEdges,
-    ScenesChangeOnceAFrame,
-    AChangeKeepsHeldEvents,
-    AReplacedSceneRunsAtOnce,
-    TheFirstElementTakesTheEvents,
-    ScalesOnlySwitch,
-    APanicDropsTheOtherEvents,
-    AFailedTickLosesItsStep,
-    ARestartKeepsTheQueues,
-    LoopsAreSplitNeedlessly,
-    ReadersInLoopsSkipOnlyWhenTheyRun,
-    ACallbackRereadsInALoop,
-    AMatchedExpressionIsEvaluatedAgain,
-    ChangingANameEndsItsArm,
-}
-
-impl WrongRule {
-    pub const ALL: &[Self] = &[
-        Self::ConstrainedSystemsMoveDown,
-        Self::ConditionsAreCheckedForEachSystem,
-        Self::EdgesIgnoreOuterBlocks,
-        Self::ReadersThatAreOffKeepTheirEvents,
-        Self::ReadersSkipOnlyWhenTheirPhaseRuns,
-        Self::PeriodsDoNotCatchUp,
-        Self::AnErrorDropsTheOwedSteps,
-        Self::ARestoreKeepsTheEdges,
-        Self::ScenesChangeOnceAFrame,
-        Self::AChangeKeepsHeldEvents,
-        Self::AReplacedSceneRunsAtOnce,
-        Self::TheFirstElementTakesTheEvents,
-        Self::ScalesOnlySwitch,
-        Self::APanicDropsTheOtherEvents,
-        Self::AFailedTickLosesItsStep,
-        Self::ARestartKeepsTheQueues,
-        Self::LoopsAreSplitNeedlessly,
-        Self::ReadersInLoopsSkipOnlyWhenTheyRun,
-        Self::ACallbackRereadsInALoop,
-        Self::AMatchedExpressionIsEvaluatedAgain,
-        Self::ChangingANameEndsItsArm,
-    ];
-}
+use crate::spec::{ParamKind, Spec};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Failure {
@@ -80,7 +33,18 @@ enum Failure {
 #[derive(Clone, Copy, PartialEq)]
 enum Pass {
     Run,
+    /// Only the readers for which events wait run, as their scene is about to exit.
+    LastRead,
+    /// An `every` phase is not due.
     Idle,
+    /// The update has no step.
+    Stepless,
+}
+
+impl Pass {
+    fn runs_systems(self) -> bool {
+        matches!(self, Self::Run | Self::LastRead)
+    }
 }
 
 struct Interpreter<'a> {
@@ -93,8 +57,12 @@ struct Interpreter<'a> {
     target: u64,
     /// As it was when the phase began.
     real: Time,
-    /// Twice the factor of each `#[scale]` that has been checked, by block.
-    halves: BTreeMap<usize, u64>,
+    /// Twice the factor of each `#[scale]` that has been checked, by block. `None` if a block around
+    /// it is off.
+    halves: BTreeMap<usize, Option<u64>>,
+    /// The update is a tick, or has begun a step.
+    has_step: bool,
+    turns: Option<Turns>,
     /// In a loop: the events that each reading call offers to every element, by parameter.
     windows: BTreeMap<(usize, usize), Vec<u64>>,
     /// The callback that is running has been called before, for this element.
@@ -115,6 +83,8 @@ pub fn run(spec: &Spec, script: &[Action], way: Way, wrong_rule: Option<WrongRul
         target: 0,
         real: Time::default(),
         halves: BTreeMap::new(),
+        has_step: false,
+        turns: None,
         windows: BTreeMap::new(),
         has_read_its_windows: false,
         trace: Vec::new(),
@@ -123,7 +93,8 @@ pub fn run(spec: &Spec, script: &[Action], way: Way, wrong_rule: Option<WrongRul
         interpreter.act(action);
         if way == Way::Saved && action.is_frame() {
             // "A schedule that was saved after `shutdown` runs `Shutdown` again."
-            interpreter.now.begun.retain(|&phase| layout.phases[phase].runs != Runs::Shutdown);
+            interpreter.now.finished.remove(&Routine::Shutdown);
+            interpreter.now.under_way.remove(&Routine::Shutdown);
         }
     }
     interpreter.trace
@@ -139,8 +110,8 @@ impl Interpreter<'_> {
         match action {
             Action::Update(millis) => self.report(|this| this.update(Some(millis * 1_000_000))),
             Action::Tick => self.report(|this| this.update(None)),
-            Action::Render => self.report(|this| this.only(Runs::Render)),
-            Action::Shutdown => self.report(|this| this.only(Runs::Shutdown)),
+            Action::Render => self.report(|this| this.render().map(|()| "done".into())),
+            Action::Shutdown => self.report(|this| this.shutdown().map(|()| "done".into())),
             Action::Clock(control) => self.now.clock.control(control),
             Action::Send(queue, event) => self.now.queues[queue].send(event),
             Action::Drain(queue) => {
@@ -182,16 +153,13 @@ impl Interpreter<'_> {
         self.trace.push(line);
     }
 
-    fn only(&mut self, runs: Runs) -> Result<String, Failure> {
-        self.frame_phases(runs)?;
-        Ok("done".into())
-    }
-
     /// An update of that many nanoseconds, or else a tick.
     fn update(&mut self, nanos: Option<u64>) -> Result<String, Failure> {
-        let startup = self.frame_phases(Runs::Startup);
-        if startup == Err(Failure::Panic) {
-            return Err(Failure::Panic);
+        let startup = self.run_once(Routine::Startup);
+        match startup {
+            Err(Failure::Panic) => return Err(Failure::Panic),
+            Ok(true) if self.startup_takes_clock() => self.now.clock.end_startup(),
+            _ => {}
         }
         let mut dropped = Duration::ZERO;
         match nanos {
@@ -204,9 +172,16 @@ impl Interpreter<'_> {
             self.now.clock.pay_tick();
         }
         let guard = if is_tick { 1 } else { self.now.clock.max_steps() };
-        self.count_periods(&[Runs::BeforeSteps, Runs::AfterSteps], self.now.clock.frame_time());
+        self.count_periods(&[Runs::BeforeSteps, Runs::AfterSteps], self.now.clock.frame_span());
         startup?;
-        self.change_scenes(false)?;
+        if self.now.is_running {
+            // The last update failed, perhaps in a step.
+            self.note_steps();
+        }
+        self.has_step = is_tick;
+        self.look_for_pause();
+        self.check_scenes(true, false)?;
+        self.look_for_pause();
         self.frame_phases(Runs::BeforeSteps)?;
         let mut steps = 0;
         while steps < guard
@@ -214,6 +189,7 @@ impl Interpreter<'_> {
                 || if is_tick { self.now.clock.pay_tick() } else { self.now.clock.pay_step() })
         {
             steps += 1;
+            self.has_step = true;
             let time = self.now.clock.begin_step();
             self.count_periods(&[Runs::InStep], time);
             for phase in self.phases(Runs::InStep) {
@@ -222,10 +198,13 @@ impl Interpreter<'_> {
         }
         if steps == 0 {
             for phase in self.phases(Runs::InStep) {
-                self.pass(phase, Time::default(), Pass::Idle)?;
+                self.pass(phase, Time::default(), Pass::Stepless)?;
             }
+        } else {
+            self.note_steps();
         }
         self.frame_phases(Runs::AfterSteps)?;
+        self.end_update();
         Ok(format!("{steps} steps, {dropped:?} dropped"))
     }
 
@@ -234,28 +213,37 @@ impl Interpreter<'_> {
         (0..phases.len()).filter(|&phase| phases[phase].runs == runs).collect()
     }
 
+    fn startup_takes_clock(&self) -> bool {
+        let calls = &self.layout.phases[self.phases(Runs::Startup)[0]].calls;
+        calls.iter().any(|&call| self.layout.calls[call].takes(ParamKind::Clock))
+    }
+
     fn frame_phases(&mut self, runs: Runs) -> Result<(), Failure> {
         for phase in self.phases(runs) {
-            let runs_once = matches!(runs, Runs::Startup | Runs::Shutdown);
-            if !runs_once || self.now.begun.insert(phase) {
-                self.real = self.now.clock.real;
-                self.phase(phase, self.now.clock.frame_time())?;
+            self.real = self.now.clock.real;
+            self.phase(phase, self.now.clock.frame_time())?;
+            if runs != Runs::Render {
+                self.look_for_pause();
             }
         }
         Ok(())
     }
 
     fn repeat(&mut self, phase: usize, time: Time) -> Result<(), Failure> {
-        let count = self.layout.phases[phase].repeat;
-        let runs = self.layout.phases[phase].runs;
-        let delta = time.delta / count;
+        let Phase { repeat: count, runs, every, .. } = self.layout.phases[phase];
+        let real = self.real;
         for part in 1..=count {
-            let elapsed = time.elapsed.saturating_sub((count - part) * delta);
-            self.pass(phase, Time { delta, elapsed, ..time }, Pass::Run)?;
-            if matches!(runs, Runs::BeforeSteps | Runs::InStep | Runs::AfterSteps) {
-                self.check_scenes_after(phase)?;
+            self.real = real.part(part, count);
+            self.pass(phase, time.part(part, count), Pass::Run)?;
+            if runs == Runs::Render {
+                continue;
             }
+            if runs != Runs::InStep && count == 1 && every.is_none() {
+                self.look_for_pause();
+            }
+            self.check_scenes_after(phase)?;
         }
+        self.real = real;
         Ok(())
     }
 }

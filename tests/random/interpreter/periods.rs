@@ -40,8 +40,10 @@ impl Interpreter<'_> {
                 Period::Steps(steps) => Time { delta: time.delta * steps, ..time },
                 Period::Millis(millis) => {
                     let delta = millis * MILLISECOND;
-                    let elapsed = (time.elapsed / delta).saturating_sub(later) * delta;
-                    Time { delta, elapsed, ..time }
+                    let is_in_step = self.layout.phases[phase].runs == Runs::InStep;
+                    let lead = if is_in_step { 0 } else { self.now.clock.lead };
+                    let runs = time.elapsed.saturating_sub(lead) / delta;
+                    Time { delta, elapsed: runs.saturating_sub(later) * delta + lead, ..time }
                 }
             };
             self.repeat(phase, run)?;

@@ -1,23 +1,27 @@
 //! The rules of the manual's section on changing scene.
 
+use super::routines::Routine;
 use super::simulation::Scene;
-use super::{Failure, Interpreter, Pass, WrongRule};
+use super::{Failure, Interpreter, WrongRule};
 use crate::clock::Time;
-use crate::layout::{Arm, Call, Runs};
-use crate::spec::{Moment, ParamKind, Subject};
+use crate::layout::{Arm, Header, Runs};
+use crate::spec::{Block, BlockKind, Moment, ParamKind, Place, Subject};
+
+const SUBJECTS: [Subject; 2] = [Subject::Scene, Subject::Turn];
 
 impl Interpreter<'_> {
-    /// The `#[next]` block of the scene, or that of its turn if the scene around it is on.
+    fn next_block(&self, subject: Subject) -> Option<usize> {
+        let is_meant =
+            |arm: &Arm| arm.choice().is_some_and(|one| one.has_next && one.subject == subject);
+        self.layout.blocks.iter().position(|arms| arms.last().is_some_and(is_meant))
+    }
+
+    /// The `#[next]` block of the scene, or that of its turn if the scene around it is on. Only the
+    /// first variant's turn is a scene.
     fn scene_block(&self, subject: Subject) -> Option<usize> {
-        let variant = self.now.scene.variant;
-        let is_on = |arm: &Arm| {
-            arm.position == variant && self.now.entered.get(&arm.number) == Some(&variant)
-        };
-        self.layout.blocks.iter().position(|arms| {
-            let (own, outer) = arms.split_last().unwrap();
-            own.choice().is_some_and(|one| one.has_next && one.subject == subject)
-                && outer.iter().all(is_on)
-        })
+        let is_entered = self.now.entered.get(&self.next_block(Subject::Scene)?) == Some(&0);
+        let is_on = subject == Subject::Scene || is_entered && self.now.scene.variant == 0;
+        self.next_block(subject).filter(|_| is_on)
     }
 
     fn request(&mut self, subject: Subject) -> &mut Option<usize> {
@@ -28,114 +32,165 @@ impl Interpreter<'_> {
         }
     }
 
-    fn is_change_asked(&mut self) -> bool {
-        [Subject::Scene, Subject::Turn]
-            .into_iter()
-            .any(|subject| self.scene_block(subject).is_some() && self.request(subject).is_some())
+    fn is_asked(&mut self, subject: Subject) -> bool {
+        self.scene_block(subject).is_some() && self.request(subject).is_some()
+    }
+
+    fn is_entered(&self, subject: Subject) -> bool {
+        let is_entered = |block| self.now.entered.get(&block) == Some(&self.now.variant(subject));
+        self.scene_block(subject).is_none_or(is_entered)
     }
 
     pub(super) fn check_scenes_after(&mut self, phase: usize) -> Result<(), Failure> {
         let calls = self.layout.phases[phase].calls.iter().map(|&call| &self.layout.calls[call]);
-        let takes =
-            |call: &Call, kind: ParamKind| call.params.iter().any(|param| param.kind == kind);
-        // Only the first variant's turn is a scene.
         let could_ask = calls.clone().any(|call| {
-            takes(call, ParamKind::NextScene)
-                || takes(call, ParamKind::NextTurn) && call.variant(Subject::Scene) == Some(0)
+            call.takes(ParamKind::NextScene)
+                || call.takes(ParamKind::NextTurn) && call.variant(Subject::Scene) == Some(0)
         });
-        let could_replace = calls.clone().any(|call| takes(call, ParamKind::WholeState));
-        let is_due = could_replace || could_ask && self.is_change_asked();
-        if is_due && !self.follows(WrongRule::ScenesChangeOnceAFrame) {
-            let real_of_phase = self.real;
-            self.change_scenes(self.layout.phases[phase].runs == Runs::InStep)?;
-            self.real = real_of_phase;
+        let could_replace = calls.clone().any(|call| call.takes(ParamKind::WholeState));
+        if (could_ask || could_replace) && !self.follows(WrongRule::ScenesChangeOnceAFrame) {
+            self.check_scenes(could_replace, self.layout.phases[phase].runs == Runs::InStep)?;
         }
         Ok(())
     }
 
-    pub(super) fn change_scenes(&mut self, is_in_step: bool) -> Result<(), Failure> {
+    /// The time that a change of scene sees.
+    pub(super) fn instant(&self, is_in_step: bool) -> Time {
         let steps = self.now.clock.frame_time().steps.saturating_sub(is_in_step.into());
-        let time = Time { delta: 0, elapsed: self.now.clock.step_sum(), steps };
-        self.enter(time)?;
-        for _ in 0..16 {
-            for subject in [Subject::Scene, Subject::Turn] {
-                if let Some(block) = self.scene_block(subject)
-                    && let Some(variant) = self.request(subject).take()
-                {
-                    self.change(block, subject, variant, time)?;
-                }
-            }
+        Time { delta: 0, elapsed: self.now.clock.step_sum(), steps }
+    }
+
+    pub(super) fn check_scenes(
+        &mut self,
+        may_be_replaced: bool,
+        is_in_step: bool,
+    ) -> Result<(), Failure> {
+        let is_due =
+            |subject| may_be_replaced && !self.is_entered(subject) || self.is_asked(subject);
+        if !SUBJECTS.into_iter().any(is_due) {
+            return Ok(());
         }
+        let (time, real_of_phase) = (self.instant(is_in_step), self.real);
+        self.finish_changes(time)?;
+        for subject in SUBJECTS.repeat(16) {
+            let Some(block) = self.scene_block(subject).filter(|_| self.is_asked(subject)) else {
+                continue;
+            };
+            if !self.follows(WrongRule::AChangeDropsWaitingEvents) {
+                self.read_last(block, time)?;
+            }
+            if self.is_asked(subject) {
+                self.change(block, subject, time)?;
+            }
+            self.enter(time)?;
+        }
+        self.real = real_of_phase;
         Ok(())
     }
 
-    fn change(
-        &mut self,
-        block: usize,
-        subject: Subject,
-        variant: usize,
-        time: Time,
-    ) -> Result<(), Failure> {
-        for (number, call) in self.layout.calls.iter().enumerate() {
-            if call.arms.iter().any(|arm| arm.number == block)
-                && !self.follows(WrongRule::AChangeKeepsHeldEvents)
-            {
-                self.skip(number, 0);
+    /// Goes on with the changes that a failure has interrupted.
+    pub(super) fn finish_changes(&mut self, time: Time) -> Result<(), Failure> {
+        for subject in SUBJECTS {
+            if let Some(block) = self.next_block(subject).filter(|&block| self.is_exiting(block)) {
+                self.change(block, subject, time)?;
             }
         }
-        let outer = self.now.scene.variant;
-        self.real = self.now.clock.real;
-        let outcome = self.exit(subject, time);
-        self.now.entered.retain(|&other, _| other < block);
-        if subject == Subject::Scene {
-            self.now.scene = Scene::new(variant, self.layout);
-        } else if self.now.scene.variant == outer {
-            self.now.scene.turn = variant;
-            self.now.scene.z = 0;
-        }
-        outcome?;
         self.enter(time)
     }
 
+    fn is_exiting(&self, block: usize) -> bool {
+        let mut routines = self.now.under_way.keys();
+        routines
+            .any(|&one| matches!(one, Routine::Transition(Moment::Exit, own, _) if own == block))
+    }
+
+    /// Exits the old scene and assigns the new one. After a failure the request waits.
+    fn change(&mut self, block: usize, subject: Subject, time: Time) -> Result<(), Failure> {
+        let exists = |this: &Self| subject == Subject::Scene || this.now.scene.variant == 0;
+        let request = if exists(self) { self.request(subject).take() } else { None };
+        if exists(self) && !self.is_exiting(block) {
+            self.skip_all_in(block, subject);
+        }
+        self.real = Time { delta: 0, ..self.now.clock.real };
+        let outcome = if exists(self) { self.exit(subject, time) } else { Ok(()) };
+        if outcome.is_ok() {
+            self.leave(block);
+            self.forget_conditions_in(block);
+        }
+        match request.filter(|_| exists(self)) {
+            None => {}
+            Some(variant) if outcome.is_err() => _ = self.request(subject).get_or_insert(variant),
+            Some(variant) if subject == Subject::Scene => {
+                self.now.scene = Scene::new(variant, self.layout);
+            }
+            Some(variant) => (self.now.scene.turn, self.now.scene.z) = (variant, 0),
+        }
+        outcome
+    }
+
+    fn skip_all_in(&mut self, block: usize, subject: Subject) {
+        let is_kept = self.follows(WrongRule::AChangeKeepsHeldEvents);
+        for (number, call) in self.layout.calls.iter().enumerate() {
+            for (_, place) in call.read_queues() {
+                let ends_with_scene = place == Place::Inbox && subject == Subject::Scene;
+                if call.is_in(block) && !ends_with_scene && !is_kept {
+                    self.for_each_queue(number, place, 0, |queue| queue.skip(number, None));
+                }
+            }
+        }
+    }
+
+    /// Forgets the scenes of a block, and those inside it.
+    fn leave(&mut self, block: usize) {
+        self.now.entered.retain(|&other, _| other < block);
+        let is_inside =
+            |one: &Routine| matches!(*one, Routine::Transition(_, own, _) if own >= block);
+        self.now.under_way.retain(|routine, _| !is_inside(routine));
+    }
+
+    /// "When a scene exits, its `enter condition` blocks forget that their conditions held."
+    fn forget_conditions_in(&mut self, block: usize) {
+        let is_kept = self.follows(WrongRule::AConditionOutlivesItsScene);
+        for (&(_, edge), value) in &mut self.now.edges {
+            let (own, outer) = self.layout.blocks[edge].split_last().unwrap();
+            let is_enter =
+                matches!(own.header, Header::Condition(Block { kind: BlockKind::Enter, .. }));
+            *value &= is_kept || !is_enter || outer.iter().all(|arm| arm.number != block);
+        }
+    }
+
     fn exit(&mut self, subject: Subject, time: Time) -> Result<(), Failure> {
-        let variant = self.now.variant(subject);
-        let Some(block) = self.scene_block(subject) else { return Ok(()) };
-        if subject == Subject::Scene {
+        let (block, variant) = (self.next_block(subject).unwrap(), self.now.variant(subject));
+        let routine = Routine::Transition(Moment::Exit, block, variant);
+        if self.now.entered.get(&block) == Some(&variant) {
+            self.now.entered.remove(&block);
+            self.now.under_way.insert(routine, None);
+        }
+        if !self.now.under_way.contains_key(&routine) {
+            return Ok(());
+        }
+        if (subject, variant) == (Subject::Scene, 0) {
             self.exit(Subject::Turn, time)?;
         }
-        if self.now.variant(subject) == variant && self.now.entered.remove(&block) == Some(variant)
-        {
-            self.transition(Moment::Exit, block, variant, time)?;
-        }
-        Ok(())
+        self.run_routine(routine, time)
     }
 
     fn enter(&mut self, time: Time) -> Result<(), Failure> {
-        self.real = self.now.clock.real;
-        for subject in [Subject::Scene, Subject::Turn] {
+        self.real = Time { delta: 0, ..self.now.clock.real };
+        for subject in SUBJECTS {
+            let Some(block) = self.scene_block(subject).filter(|_| !self.is_entered(subject))
+            else {
+                continue;
+            };
             let variant = self.now.variant(subject);
-            if let Some(block) = self.scene_block(subject)
-                && self.now.entered.get(&block) != Some(&variant)
-            {
-                self.now.entered.retain(|&other, _| other < block);
-                self.now.entered.insert(block, variant);
-                self.transition(Moment::Enter, block, variant, time)?;
+            let routine = Routine::Transition(Moment::Enter, block, variant);
+            if !self.now.under_way.contains_key(&routine) {
+                self.leave(block);
             }
+            self.run_routine(routine, time)?;
+            self.now.entered.insert(block, variant);
         }
+        self.note_scene_change();
         Ok(())
-    }
-
-    fn transition(
-        &mut self,
-        moment: Moment,
-        block: usize,
-        variant: usize,
-        time: Time,
-    ) -> Result<(), Failure> {
-        let mut calls: Vec<usize> =
-            self.layout.phases.iter().flat_map(|phase| phase.calls.clone()).collect();
-        calls
-            .retain(|&call| self.layout.calls[call].transition() == Some((moment, block, variant)));
-        self.calls(&calls, 0, time, Pass::Run)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::routines::{Begun, Routine};
 use crate::clock::Clock;
 use crate::layout::{Arm, Layout};
 use crate::queue::Queue;
@@ -17,8 +18,12 @@ pub struct Simulation {
     pub scene: Scene,
     pub next_scene: Option<usize>,
     pub clock: Clock,
-    /// The `Startup` and `Shutdown` phases that have begun.
-    pub begun: BTreeSet<usize>,
+    /// Those of `Startup` and `Shutdown` that have finished.
+    pub finished: BTreeSet<Routine>,
+    /// The routines that have begun and not finished, each with its last system.
+    pub under_way: BTreeMap<Routine, Option<Begun>>,
+    /// The clock runs, in an update that has not come to its end.
+    pub is_running: bool,
     /// The last value of each `enter` and `exit`, by phase and block.
     pub edges: BTreeMap<(usize, usize), bool>,
     /// The runs that each `every` phase owes.
@@ -70,8 +75,8 @@ impl Simulation {
 
     /// Replaces the state, and not the schedule value.
     pub fn restart(&mut self, spec: &Spec, layout: &Layout) {
-        let Self { clock, begun, edges, due, entered, locals, .. } = std::mem::take(self);
-        *self = Self { clock, begun, edges, due, entered, locals, ..Self::new(spec, layout) };
+        let Self { numbers, queues, units, scene, next_scene, .. } = Self::new(spec, layout);
+        *self = Self { numbers, queues, units, scene, next_scene, ..std::mem::take(self) };
     }
 
     pub fn queue(&mut self, place: Place) -> &mut Queue {

@@ -1,18 +1,21 @@
 //! What one call of a system does.
 
 use super::simulation::Scene;
-use super::{Failure, Interpreter, WrongRule};
+use super::{Failure, Interpreter, Pass, WrongRule};
 use crate::clock::Time;
 use crate::shared::Run;
 use crate::spec::{ParamKind, Place};
 
 impl Interpreter<'_> {
     pub(super) fn system(&mut self, call: usize, time: Time) -> Result<(), Failure> {
+        if !self.begin(call) {
+            return Ok(());
+        }
         let outcome = self.invoke_for_events(call, self.local_time(call, time));
         if outcome != Err(Failure::Panic) {
             self.free(call);
         } else if self.follows(WrongRule::APanicDropsTheOtherEvents) {
-            self.skip(call, 0);
+            self.skip(call, 0, Pass::Run);
         }
         outcome
     }
@@ -23,8 +26,8 @@ impl Interpreter<'_> {
             return time;
         }
         let arms = self.layout.calls[call].arms.iter();
-        let halves = arms.filter_map(|arm| self.halves.get(&arm.number)).filter(|&&one| one > 0);
-        let factor: f64 = halves.map(|&halves| halves as f64 / 2.0).product();
+        let halves = arms.filter_map(|arm| *self.halves.get(&arm.number)?);
+        let factor: f64 = halves.map(|halves| halves as f64 / 2.0).product();
         Time { delta: (time.delta as f64 * factor).round() as u64, ..time }
     }
 
@@ -35,6 +38,13 @@ impl Interpreter<'_> {
         };
         let outcome = self.invoke_callback(call, position, time);
         self.has_read_its_windows = false;
+        if outcome.is_ok() && !self.follows(WrongRule::AnIdleCallbackHoldsItsOtherQueues) {
+            for (other, queue) in self.layout.calls[call].read_queues() {
+                if other != position && !self.windows.contains_key(&(call, other)) {
+                    self.now.queue(queue).skip(call, None);
+                }
+            }
+        }
         outcome
     }
 
@@ -93,9 +103,6 @@ impl Interpreter<'_> {
                 ParamKind::Host => vec![self.host],
                 ParamKind::Target => vec![self.target],
                 ParamKind::Time => vec![time.delta, time.elapsed, time.steps],
-                ParamKind::RealTime if call.moment.is_some() => {
-                    vec![0, self.real.elapsed]
-                }
                 ParamKind::RealTime => vec![self.real.delta, self.real.elapsed],
                 ParamKind::Reader => match self.windows.get(&(number, position)) {
                     Some(_) if self.has_read_its_windows => Vec::new(),
