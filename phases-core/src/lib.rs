@@ -67,18 +67,18 @@ pub mod __private {
     pub use crate::clock::{DEFAULT_RATE, MAX_RATE, OneStep};
     pub use crate::error::{DerefSource, DirectSource, NoSource, Outcome, Source};
     pub use crate::events::{
-        Declaration, Queue, Readers, Window, clone_event, require_different_queues,
+        NotAQueue, Queue, Readers, Unemptied, Window, clone_event, require_different_queues,
     };
     pub use crate::finally::finally;
     pub use crate::item::{Item, Key, PlainItem, ValueKey, copy};
     pub use crate::memory::{Memory, NextScene, Planned};
-    pub use crate::name::ReaderName;
+    pub use crate::name::{ReaderName, hash};
     pub use crate::plan::{Row, write_table};
     pub use crate::read_only::{
         Any0, IteratedFallback, PeelUnsized, ProbeFallback, Probed, View, any_probe, probe,
     };
     #[cfg(feature = "serde")]
-    pub use crate::save::{Edge, Flag, Layout};
+    pub use crate::save::{Edge, Flag, Layout, Routine, Scene};
     pub use crate::scale::Scale;
     pub use crate::sendable::{Borrows, check_borrows};
     #[cfg(feature = "std")]

@@ -3,7 +3,9 @@
 //! The hash and the layout of [`ReaderName`] are part of the format of saves, and must not change.
 
 /// FNV-1a.
-pub(crate) fn hash(text: &str) -> u64 {
+#[doc(hidden)]
+#[must_use]
+pub fn hash(text: &str) -> u64 {
     text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x0000_0100_0000_01b3)
     })
@@ -18,12 +20,10 @@ fn short_hash(text: &str, bits: u32) -> u128 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[doc(hidden)]
 pub struct ReaderName<'a> {
-    /// The system's own name, with its type arguments and the places that it is rebound to. A reader
-    /// that differs in this is another reader.
+    /// The system's own name, with its type arguments and the places that it is rebound to.
     pub system: &'a str,
-    /// The last module of its path, if it is listed with one. So is one that differs in this.
+    /// The last module of its path, if it is listed with one.
     pub module: Option<&'a str>,
-    /// The rest only tells the listings of one system apart.
     pub listing: &'a str,
     pub phase: &'a str,
     pub blocks: &'a str,
@@ -31,12 +31,10 @@ pub struct ReaderName<'a> {
     pub repeat: u16,
 }
 
-/// A [`ReaderName`]: 32 bits for the system, and 16 for each other field, from high to low.
-pub(crate) type Packed = u128;
-
 impl ReaderName<'_> {
+    /// 32 bits for the system, and 16 for each other field, from high to low.
     #[must_use]
-    pub fn packed(self) -> Packed {
+    pub fn packed(self) -> u128 {
         let module = self.module.map_or(0, |module| short_hash(module, 16));
         let details = [self.listing, self.phase, self.blocks].map(|text| short_hash(text, 16));
         let fields = [module].into_iter().chain(details).chain([self.repeat.into()]);
@@ -44,14 +42,33 @@ impl ReaderName<'_> {
     }
 }
 
-/// `None` if the two are different readers. Otherwise, which of their details agree, the most
-/// telling first.
-#[cfg(feature = "serde")]
-pub(crate) fn likeness(first: Packed, second: Packed) -> Option<[bool; 4]> {
-    let fields = |name: Packed| [64, 48, 32, 16, 0].map(|shift| (name >> shift) as u16);
-    let [our_module, ours @ ..] = fields(first);
-    let [their_module, theirs @ ..] = fields(second);
-    let modules_fit = our_module == their_module || our_module == 0 || their_module == 0;
-    let is_same_system = first >> 80 == second >> 80;
-    (is_same_system && modules_fit).then(|| core::array::from_fn(|at| ours[at] == theirs[at]))
+/// A packed [`ReaderName`], in the form that a queue keeps: from the lowest bits to the highest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ReaderId([u16; 8]);
+
+/// Which parts of two names agree, the most telling first.
+pub(crate) type Likeness = [bool; 6];
+
+impl ReaderId {
+    /// No name packs to this.
+    pub(crate) const UNKNOWN: Self = Self([0; 8]);
+
+    pub(crate) fn new(packed: u128) -> Self {
+        Self(core::array::from_fn(|part| (packed >> (16 * part)) as u16))
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn packed(self) -> u128 {
+        self.0.iter().rfold(0, |packed, &part| packed << 16 | u128::from(part))
+    }
+
+    pub(crate) fn is_known(self) -> bool {
+        self != Self::UNKNOWN
+    }
+
+    pub(crate) fn likeness(self, other: Self) -> Likeness {
+        let [repeat, blocks, phase, listing, module, system @ ..] =
+            core::array::from_fn::<bool, 8, _>(|part| self.0[part] == other.0[part]);
+        [system == [true; 3], module, listing, phase, blocks, repeat]
+    }
 }

@@ -23,7 +23,7 @@ pub trait Period: Copy {
     fn guard(clock: &Clock) -> u64;
 
     /// What a run sees at `now`. `beat` no longer owes it.
-    fn time_of_run(self, now: Time, beat: Beat) -> Time;
+    fn time_of_run(self, clock: &Clock, now: Time, beat: Beat) -> Time;
 }
 
 impl Period for Duration {
@@ -42,11 +42,19 @@ impl Period for Duration {
     }
 
     #[inline]
-    fn time_of_run(self, now: Time, beat: Beat) -> Time {
-        let length = self.length();
-        let runs = beat.runs_until(now.elapsed, length).saturating_sub(beat.owed);
-        let elapsed = (runs * length).saturating_sub(beat.lead);
-        Time { elapsed, ..now.with_delta(exact(length), secs(length)) }
+    fn time_of_run(self, clock: &Clock, now: Time, beat: Beat) -> Time {
+        let (length, is_in_step) = (self.length(), now.motion.exists());
+        // A frame's periods are counted without the clock's lead.
+        let lead = if is_in_step { 0 } else { clock.frame_lead() };
+        let runs = beat.runs_until(now.elapsed.saturating_sub(lead), length);
+        let due = (runs.saturating_sub(beat.owed) * length).saturating_sub(beat.lead);
+        let motion = if is_in_step {
+            now.motion.lasting(clock.steps_until(due.saturating_add(length)))
+        } else {
+            clock.motion_from(due, length)
+        };
+        let elapsed = due.saturating_add(lead);
+        Time { elapsed, motion, ..now.with_delta(exact(length), secs(length)) }
     }
 }
 
@@ -66,9 +74,10 @@ impl Period for u32 {
     }
 
     #[inline]
-    fn time_of_run(self, now: Time, _: Beat) -> Time {
+    fn time_of_run(self, _: &Clock, now: Time, _: Beat) -> Time {
         let length = now.exact_delta().saturating_mul(self.into());
-        now.with_delta(length, now.delta_secs * f64::from(self))
+        let motion = now.motion.lasting(self);
+        Time { motion, ..now.with_delta(length, now.delta_secs * f64::from(self)) }
     }
 }
 
@@ -96,12 +105,12 @@ impl Beat {
         ((u128::from(now) + u128::from(self.lead)) % u128::from(length)) as u64
     }
 
-    /// A beat with that progress. If the period has become shorter than that, one more run is due.
+    /// A beat with that progress. If the period has become shorter than that, the phase runs at its
+    /// next chance, and goes on from there.
     #[cfg(feature = "serde")]
     pub(crate) fn resumed(owed: u64, progress: u64, now: u64, length: u64) -> Self {
         let behind = Self { owed: 0, lead: length - now % length };
-        let owed = owed.saturating_add((progress >= length).into());
-        Self { owed, lead: behind.progress(progress, length) }
+        Self { owed, lead: behind.progress(progress.min(length - 1), length) }
     }
 
     /// Adds the runs that fall in `span`. Those left from earlier count against the guard.
@@ -119,8 +128,13 @@ impl Beat {
 
     /// Begins the next run, if one is due.
     #[inline]
-    pub(crate) fn next_run(&mut self, now: Time, period: impl Period) -> Option<Time> {
+    pub(crate) fn next_run(
+        &mut self,
+        clock: &Clock,
+        now: Time,
+        period: impl Period,
+    ) -> Option<Time> {
         self.owed = self.owed.checked_sub(1)?;
-        Some(period.time_of_run(now, *self))
+        Some(period.time_of_run(clock, now, *self))
     }
 }

@@ -2,18 +2,24 @@
 
 use crate::time::{Exact, Time, exact, secs};
 
-/// The factor of a `#[scale]` that is on. It is more than zero.
+/// The factor of a `#[scale]`. It is not negative, and in a step it is more than zero.
 #[derive(Clone, Copy, Debug)]
 #[doc(hidden)]
 pub struct Scale(f32);
 
 impl Scale {
-    /// What a scale that is off leaves to the `exit` blocks in it, which run even so.
+    /// For an `exit` that runs because a block around its scale has turned off.
     pub const ONE: Self = Self(1.0);
 
-    /// `None` if the entry is off.
+    /// A negative factor and NaN count as zero.
     #[inline(always)]
-    pub fn new(factor: f32) -> Option<Self> {
+    pub fn new(factor: f32) -> Self {
+        Self(if factor > 0.0 { factor } else { 0.0 })
+    }
+
+    /// `None` if time stands, so that the entry has no step.
+    #[inline(always)]
+    pub fn of_step(factor: f32) -> Option<Self> {
         (factor > 0.0).then_some(Self(factor))
     }
 
@@ -24,11 +30,11 @@ impl Scale {
         new.is_some()
     }
 
-    /// A delta that was not zero stays between a nanosecond and 584 years.
+    /// Unless it or the factor is zero, the delta stays between a nanosecond and 584 years.
     #[inline]
     pub fn of(self, time: Time) -> Time {
-        if time.delta_secs == 0.0 {
-            return time;
+        if time.delta_secs == 0.0 || self.0 == 0.0 {
+            return time.with_delta(0, 0.0);
         }
         let length = self.times(time.exact_delta()).clamp(exact(1), exact(u64::MAX));
         let delta_secs = (time.delta_secs * f64::from(self.0)).clamp(secs(1), secs(u64::MAX));

@@ -2,6 +2,9 @@
 
 use core::time::Duration;
 
+use crate::Clock;
+use crate::interpolated::Motion;
+
 pub(crate) const NANOS_PER_SEC: u64 = 1_000_000_000;
 
 /// Whole nanoseconds, saturating after 584 years.
@@ -49,6 +52,8 @@ pub(crate) const fn secs(nanos: u64) -> f64 {
 ///
 /// Under `#[scale(factor)]`, the delta is that many times as long.
 ///
+/// A `Time` is also what a system gives to `update` to run a schedule inside another.
+///
 /// ```
 /// use phases::{Time, system};
 /// use std::time::Duration;
@@ -71,7 +76,8 @@ pub struct Time {
     pub(crate) delta_secs: f64,
     pub(crate) elapsed: u64,
     pub(crate) steps: u64,
-    pub(crate) in_step: bool,
+    /// When a change to an `Interpolated` is drawn. There is none in an ordinary frame phase.
+    pub(crate) motion: Motion,
 }
 
 impl Time {
@@ -80,7 +86,7 @@ impl Time {
     pub const fn for_frame(delta: Duration) -> Self {
         let delta = nanos(delta);
         let delta_secs = secs(delta);
-        Self { delta, delta_rest: 0, delta_secs, elapsed: delta, steps: 0, in_step: false }
+        Self { delta, delta_rest: 0, delta_secs, elapsed: delta, steps: 0, motion: Motion::NONE }
     }
 
     /// The time of a step of length `delta` that follows `steps` others, for calling a system
@@ -88,7 +94,7 @@ impl Time {
     #[must_use]
     pub const fn for_step(delta: Duration, steps: u64) -> Self {
         let elapsed = nanos(delta).saturating_mul(steps.saturating_add(1));
-        Self { elapsed, steps, in_step: true, ..Self::for_frame(delta) }
+        Self { elapsed, steps, motion: Motion::of_step(steps, 0), ..Self::for_frame(delta) }
     }
 
     /// The game time that this run of the phase covers, to the nearest nanosecond.
@@ -113,7 +119,7 @@ impl Time {
     }
 
     /// All game time so far, this run's delta included. A step sees the sum of the steps, and a
-    /// frame the sum of the frames.
+    /// frame the sum of the frames, which is never less.
     #[inline]
     #[must_use]
     pub const fn elapsed(self) -> Duration {
@@ -192,7 +198,20 @@ impl RealTime {
         Self { delta: nanos(delta), elapsed: nanos(delta) }
     }
 
-    /// How long the frame took.
+    /// The times of the runs of a `repeat` phase. Their deltas add up to this one exactly.
+    #[doc(hidden)]
+    #[inline]
+    pub fn split(self, parts: u32) -> impl Iterator<Item = Self> {
+        let count = u128::from(parts.max(1));
+        let start = self.elapsed.saturating_sub(self.delta);
+        let until = move |part: u128| (u128::from(self.delta) * part / count) as u64;
+        (1..=count).map(move |part| Self {
+            delta: until(part) - until(part - 1),
+            elapsed: start.saturating_add(until(part)),
+        })
+    }
+
+    /// How long the frame took. A `repeat` phase gets a part of that in each run.
     #[inline]
     #[must_use]
     pub const fn delta(self) -> Duration {
@@ -241,6 +260,8 @@ impl RealTime {
 pub struct Alpha {
     fraction: f32,
     pub(crate) steps: u64,
+    /// See [`Motion::round`].
+    pub(crate) round: u16,
 }
 
 impl Alpha {
@@ -249,7 +270,30 @@ impl Alpha {
     #[inline]
     #[must_use]
     pub const fn new(fraction: f32, steps: u64) -> Self {
-        Self { fraction: fraction.max(0.0).min(1.0_f32.next_down()), steps }
+        Self { fraction: fraction.max(0.0).min(1.0_f32.next_down()), steps, round: 0 }
+    }
+
+    /// The same fraction, for values that the steps of another schedule set. That is a simulation
+    /// which is only ticked, as for rollback, and so has no fraction of its own.
+    ///
+    /// ```
+    /// # use phases::{Alpha, Interpolated, Time, schedule, system};
+    /// #[system(order = Movement)]
+    /// fn walk(#[state] x: &mut Interpolated<f32>, time: Time) {
+    ///     x.set(x.current() + 8.0, time);
+    /// }
+    ///
+    /// schedule! { struct Rules { state: Interpolated<f32>, systems: [walk] } }
+    ///
+    /// let (mut x, mut rules) = (Interpolated::new(0.0), Rules::new());
+    /// rules.tick(&mut x);
+    /// let of_outer_schedule = Alpha::new(0.25, 700);
+    /// assert_eq!(x.blend(of_outer_schedule.for_clock(rules.clock())), 2.0);
+    /// ```
+    #[inline]
+    #[must_use]
+    pub const fn for_clock(self, clock: &Clock) -> Self {
+        Self { steps: clock.steps(), round: clock.round(), ..self }
     }
 
     /// The fraction of a step, at least 0 and less than 1.

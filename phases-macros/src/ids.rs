@@ -47,6 +47,8 @@ ids! {
     FlagId,
     /// What the schedule remembers of an `every` phase.
     TimerId,
+    /// The routines of which only one can be under way: those of one `#[next]` match, or one phase's.
+    SequenceId,
     /// A queue that systems read.
     QueueId,
     /// A reader's cursor in its queue.

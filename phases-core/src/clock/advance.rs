@@ -1,10 +1,10 @@
 //! What an update asks of the clock: to take in a frame's time, and to hand it out as steps.
 
-use core::ops::Range;
 use core::time::Duration;
 
 use super::{Clock, Elapsed, STEP, UNIT_SCALE};
-use crate::time::{NANOS_PER_SEC, RealTime, Time, nanos, secs, step_length};
+use crate::interpolated::Motion;
+use crate::time::{Exact, NANOS_PER_SEC, Time, nanos};
 
 /// What an update did.
 ///
@@ -22,7 +22,8 @@ use crate::time::{NANOS_PER_SEC, RealTime, Time, nanos, secs, step_length};
 pub struct FrameReport {
     /// The fixed steps that ran.
     pub steps: u32,
-    /// Game time, after scaling, that was past `max_steps`. It is never made up for.
+    /// Game time, after scaling, that was past `max_steps` or that [`Clock::skip_lag`] dropped. It is
+    /// never made up for.
     pub dropped: Duration,
 }
 
@@ -35,7 +36,7 @@ pub struct Frame {
     /// The most steps that it may run. Systems may change the clock, but not this.
     guard: u32,
     /// The sum of game time before it, in nanoseconds.
-    start: u64,
+    pub(super) start: u64,
 }
 
 #[doc(hidden)]
@@ -64,26 +65,56 @@ impl Clock {
     /// Smooths, scales and cuts a frame's time, in that order. Returns what was cut off.
     #[cold]
     fn take_in_adjusted(&mut self, elapsed: Duration) -> Duration {
-        self.stopped = self.scale == 0;
-        self.derive();
-        let excess = u128::from(self.cut_to_guard());
-        if self.paused {
-            self.frames.add_adjusted(0, nanos(elapsed));
-            return self.to_duration(excess);
+        let excess = self.cut_to_guard();
+        let mut incoming = 0;
+        if !self.paused {
+            incoming = elapsed.as_nanos() * u128::from(self.rate);
+            if let Some(smoother) = &mut self.smoother {
+                incoming = smoother.smooth(incoming);
+            }
+            (incoming, self.scale_carry) = self.scaled(incoming, 0);
         }
-        let rate = u64::from(self.rate);
-        let mut incoming = elapsed.as_nanos() * u128::from(rate);
-        if let Some(smoother) = &mut self.smoother {
-            incoming = smoother.smooth(incoming);
-        }
-        (incoming, self.scale_carry) = self.scaled(incoming);
+        let dropped = self.accept(incoming, self.room(), nanos(elapsed));
+        self.to_duration(dropped.saturating_add(excess.into()))
+    }
 
-        let accepted = incoming.min(u128::from(self.room())) as u64;
+    /// Begins an update for a system's time. The schedule of that system has smoothed and cut it.
+    pub(super) fn take_in_exactly(&mut self, length: Exact, real: u64) -> Frame {
+        let start = self.frame_sum();
+        let mut incoming = 0;
+        if !self.paused {
+            let rate = u128::from(self.rate);
+            let of_fraction = u128::from(length as u64) * rate;
+            let whole = (length >> 64) * rate + (of_fraction >> 64);
+            (incoming, self.scale_carry) = self.scaled(whole, of_fraction as u64);
+        }
+        let room = (u64::from(u32::MAX) * STEP).saturating_sub(self.owed);
+        let dropped = self.accept(incoming, room, real);
+        let report = FrameReport { steps: 0, dropped: self.to_duration(dropped) };
+        // Only a system can bring a step that is not owed yet, and the usual guard bounds those.
+        let guard = ((self.owed / STEP) as u32).max(self.max_steps);
+        Frame { report, is_tick: false, guard, start }
+    }
+
+    /// Comes to owe as much of `incoming` as there is `room` for. Returns what is dropped.
+    fn accept(&mut self, incoming: u128, room: u64, real: u64) -> u128 {
+        let rate = u64::from(self.rate);
+        let accepted = incoming.min(self.limited(room).into()) as u64;
         self.owed += accepted;
         let delta = accepted + u64::from(self.delta_carry);
         self.delta_carry = (delta % rate) as u32;
-        self.frames.add_adjusted(delta / rate, nanos(elapsed));
-        self.to_duration(excess.saturating_add(incoming - u128::from(accepted)))
+        self.frames.add_adjusted(delta / rate, real);
+
+        self.stopped = self.scale == 0;
+        self.short_frames = self.short_frames.saturating_sub(1);
+        self.derive();
+        let skipped = u128::from(core::mem::take(&mut self.unreported)) * u128::from(rate);
+        (incoming - u128::from(accepted)).saturating_add(skipped)
+    }
+
+    /// `room`, or less after `skip_lag`.
+    fn limited(&self, room: u64) -> u64 {
+        if self.short_frames > 0 { room.min(STEP) } else { room }
     }
 
     /// The whole steps that are owed past the guard. There are some if it has been lowered.
@@ -112,12 +143,13 @@ impl Clock {
             .map_or(Duration::MAX, |secs| Duration::new(secs, (nanos % per_sec) as u32))
     }
 
-    /// Returns the scaled time, and the new `scale_carry`.
-    fn scaled(&self, time: u128) -> (u128, u32) {
+    /// Returns the scaled time, and the new `scale_carry`. `fraction` has 64 more bits of the time.
+    fn scaled(&self, time: u128, fraction: u64) -> (u128, u32) {
         // Multiplying the whole units and the rest apart keeps the product from overflowing.
         let scale = u128::from(self.scale);
         let unit = u128::from(UNIT_SCALE);
-        let low = time % unit * scale + u128::from(self.scale_carry);
+        let of_fraction = (u128::from(fraction) * scale).div_ceil(1 << 64);
+        let low = time % unit * scale + of_fraction + u128::from(self.scale_carry);
         ((time / unit).saturating_mul(scale).saturating_add(low / unit), (low % unit) as u32)
     }
 
@@ -127,8 +159,8 @@ impl Clock {
         if let Some(smoother) = &self.smoother {
             incoming = smoother.estimate(incoming);
         }
-        let (incoming, _) = self.scaled(incoming);
-        let room = if self.paused { 0 } else { self.room() };
+        let (incoming, _) = self.scaled(incoming, 0);
+        let room = if self.paused { 0 } else { self.limited(self.room()) };
         self.owed - self.excess() + incoming.min(u128::from(room)) as u64
     }
 
@@ -153,7 +185,7 @@ impl Clock {
         } else if self.owed >= self.step_limit {
             self.owed -= STEP;
         } else if self.requested > 0 && frame.report.steps < frame.guard {
-            self.requested -= 1;
+            self.take_single_step();
         } else {
             return None;
         }
@@ -167,77 +199,42 @@ impl Clock {
             delta_secs: 1.0 / self.rate as f64,
             elapsed: self.step_elapsed_nanos(),
             steps,
-            in_step: true,
+            motion: Motion::of_step(steps, self.round),
         })
     }
 
-    /// The same for a schedule whose systems can change the clock, and so what it owes.
+    #[cold]
+    const fn take_single_step(&mut self) {
+        self.requested -= 1;
+        self.lead = self.lead.saturating_add(self.steps.next_gain());
+    }
+
+    /// As `next_step`, for a schedule whose systems can change the clock, and so what it owes.
     #[inline(always)]
     pub fn next_step_within_guard(&mut self, frame: &mut Frame) -> Option<Time> {
         if frame.report.steps == frame.guard {
             return None;
         }
-        // A clock that has been replaced knows nothing of the tick.
+        // A tick has its step even if the clock has been replaced, or told to skip its lag.
         if frame.is_tick && self.owed < STEP {
             self.owed += STEP;
+            self.unreported = self.unreported.saturating_sub(STEP / self.rate as u64);
         }
         self.next_step(frame)
     }
 
-    /// The nanoseconds of game time that `frame` covers. It must just have begun.
-    #[inline]
-    pub(crate) const fn frame_span(&self, frame: &Frame) -> Range<u64> {
-        frame.start..self.frames.game().1
-    }
-
-    /// The same for the step that has just begun.
-    #[inline]
-    pub(crate) const fn step_span(&self) -> Range<u64> {
-        let start = self.steps.elapsed().saturating_sub(self.steps.length);
-        (start >> 64) as u64..self.step_elapsed_nanos()
-    }
-
-    #[inline(always)]
-    pub(crate) const fn step_elapsed_nanos(&self) -> u64 {
-        (self.steps.elapsed() >> 64) as u64
-    }
-
-    /// The time that frame and render phases see.
+    /// Whether the update is outside any pause, or has a step in spite of one.
     #[inline]
     #[must_use]
-    pub const fn frame_time(&self) -> Time {
-        let (delta, elapsed) = self.frames.game();
-        let (delta_rest, delta_secs) = match self.frames.tick_rate() {
-            0 => (0, secs(delta)),
-            rate if rate == self.rate => (self.steps.length as i64, 1.0 / rate as f64),
-            rate => (step_length(rate) as i64, 1.0 / rate as f64),
-        };
-        Time { delta, delta_rest, delta_secs, elapsed, steps: self.steps.count, in_step: false }
+    pub const fn is_running(&self, frame: &Frame) -> bool {
+        !self.paused || frame.is_tick || frame.report.steps > 0 || self.requested > 0
     }
 
-    /// The time that a scene change sees. It depends on the steps alone, and so on no frame rate.
-    #[must_use]
-    pub const fn instant(&self, is_in_step: bool) -> Time {
-        let steps = self.steps.count.saturating_sub(is_in_step as u64);
-        Time {
-            delta: 0,
-            delta_rest: 0,
-            delta_secs: 0.0,
-            elapsed: self.step_elapsed_nanos(),
-            steps,
-            in_step: false,
+    /// `Startup` runs before the frame's time is taken in, but the time that it takes is the next
+    /// frame's. So its `skip_lag` holds for both.
+    pub const fn end_startup(&mut self) {
+        if self.short_frames > 0 {
+            self.short_frames = 2;
         }
-    }
-
-    #[must_use]
-    pub const fn real_instant(&self) -> RealTime {
-        RealTime { delta: 0, ..self.real_time() }
-    }
-
-    #[inline]
-    #[must_use]
-    pub const fn real_time(&self) -> RealTime {
-        let (delta, elapsed) = self.frames.real();
-        RealTime { delta, elapsed }
     }
 }

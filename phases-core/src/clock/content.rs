@@ -25,6 +25,10 @@ pub(super) struct Content {
     pub(super) delta_carry: u32,
     /// Whether it is on, its average and its drift.
     pub(super) smoothing: (bool, i64, i64),
+    pub(super) lead: u64,
+    pub(super) round: u16,
+    pub(super) short_frames: u8,
+    pub(super) unreported: u64,
 }
 
 impl Clock {
@@ -44,6 +48,10 @@ impl Clock {
             scale_carry: self.scale_carry,
             delta_carry: self.delta_carry,
             smoothing: self.smoother.map_or((false, 0, 0), |on| (true, on.average, on.drift)),
+            lead: self.lead,
+            round: self.round,
+            short_frames: self.short_frames,
+            unreported: self.unreported,
         }
     }
 }

@@ -4,12 +4,15 @@ use core::time::Duration;
 
 use super::Clock;
 use super::advance::Frame;
-use crate::time::NANOS_PER_SEC;
+use crate::time::{NANOS_PER_SEC, Time};
 
 /// The time since the last frame: a [`Duration`], or seconds as `f32` or `f64`.
 ///
 /// Seconds are rounded up to a nanosecond, so that `1.0 / 60.0` is a whole step at 60 Hz. Negative
 /// and NaN seconds count as zero, and infinite ones as the longest `Duration`.
+///
+/// A system that runs another schedule gives it its [`Time`]. That is taken exactly, and neither
+/// smoothed nor cut, so one step of the outer schedule is one step of an inner one at the same rate.
 ///
 /// The trait is sealed.
 ///
@@ -24,7 +27,7 @@ use crate::time::NANOS_PER_SEC;
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a frame time",
-    label = "give a `Duration`, or seconds as `f32` or `f64`"
+    label = "give a `Duration`, seconds as `f32` or `f64`, or a system's `Time`"
 )]
 pub trait Elapsed: Copy {
     #[doc(hidden)]
@@ -68,6 +71,18 @@ impl Elapsed for f32 {
     #[inline]
     fn begin(self, clock: &mut Clock) -> Frame {
         clock.take_in(self.to_duration())
+    }
+}
+
+impl Elapsed for Time {
+    #[inline]
+    fn to_duration(self) -> Duration {
+        self.delta()
+    }
+
+    #[inline]
+    fn begin(self, clock: &mut Clock) -> Frame {
+        clock.take_in_exactly(self.exact_delta(), self.delta)
     }
 }
 

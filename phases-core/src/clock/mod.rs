@@ -8,6 +8,7 @@ mod numbering;
 mod save;
 mod smoothing;
 mod sums;
+mod times;
 
 use core::fmt;
 use core::time::Duration;
@@ -30,6 +31,8 @@ pub const MAX_RATE: u32 = 1_000_000;
 const STEP: u64 = NANOS_PER_SEC;
 /// A scale of 1. The fixed point is decimal so that a scale such as 0.1 is exact.
 const UNIT_SCALE: u64 = 1_000_000_000;
+/// The scale up to which a guard that is not set grows.
+const FASTEST_GUARDED: u64 = 100 * UNIT_SCALE;
 
 /// Turns frame times into fixed steps. Each schedule owns one.
 ///
@@ -74,6 +77,15 @@ pub struct Clock {
     /// The current frame began at scale 0.
     stopped: bool,
     smoother: Option<Smoother>,
+    /// The nanoseconds that steps have covered beyond the frames: single steps, and steps that became
+    /// longer while they were owed.
+    lead: u64,
+    /// How often the step numbers have been put back.
+    round: u16,
+    /// How many of the coming frames may bring only one step, after `skip_lag`.
+    short_frames: u8,
+    /// The nanoseconds that `skip_lag` has dropped, until an update reports them.
+    unreported: u64,
     /// Whether a setting was changed at run time, so that a save keeps it. Nothing else reads these.
     is_rate_set: bool,
     is_max_steps_set: bool,
@@ -104,6 +116,10 @@ impl Clock {
             paused: false,
             stopped: false,
             smoother: None,
+            lead: 0,
+            round: 0,
+            short_frames: 0,
+            unreported: 0,
             is_rate_set: false,
             is_max_steps_set: false,
             max_steps: 0,
@@ -116,12 +132,20 @@ impl Clock {
 
     const fn derive(&mut self) {
         self.max_steps = match self.chosen_max_steps {
-            0 if self.rate <= 8 => 2,
-            0 => self.rate.div_ceil(4),
+            0 => {
+                let usual = if self.rate <= 8 { 2 } else { self.rate.div_ceil(4) };
+                let scale = match self.scale {
+                    ..UNIT_SCALE => UNIT_SCALE,
+                    FASTEST_GUARDED.. => FASTEST_GUARDED,
+                    scale => scale,
+                };
+                (usual as u64 * scale).div_ceil(UNIT_SCALE) as u32
+            }
             chosen => chosen,
         };
         let runs = !self.paused && !self.stopped;
-        let plain = runs && self.scale == UNIT_SCALE && self.smoother.is_none();
+        let plain =
+            runs && self.scale == UNIT_SCALE && self.smoother.is_none() && self.short_frames == 0;
         self.plain_limit = if plain { self.max_steps as u64 * STEP } else { 0 };
         self.step_limit = if runs { STEP } else { u64::MAX };
     }
@@ -226,6 +250,7 @@ impl Clock {
             self.rate = rate;
             self.steps = Steps::new(self.steps.count, self.steps.elapsed(), rate);
             self.delta_carry = 0;
+            self.keep_frames_ahead();
             self.derive();
         }
         self.is_rate_set = true;
@@ -262,11 +287,33 @@ impl Clock {
         Ok(())
     }
 
-    /// The most steps that one frame may bring. Unless set, it follows the rate: a quarter of a
-    /// second's worth, rounded up, and at least 2.
+    /// The most steps that one frame may bring. Unless set, that is a quarter of a second's worth,
+    /// rounded up, and at least 2. A scale above 1 multiplies it, up to a scale of 100.
     #[must_use]
     pub const fn max_steps(&self) -> u32 {
         self.max_steps
+    }
+
+    /// Keeps the time that a blocking load took from being played. Call it after the load.
+    ///
+    /// The whole steps that are owed are dropped, and the next `update` to begin takes in at most one
+    /// step's time. That update reports all that was dropped.
+    ///
+    /// ```
+    /// # phases::schedule! { struct GameLoop { state: (), systems: [] } }
+    /// # let mut game_loop = GameLoop::new();
+    /// # let mut game = ();
+    /// game_loop.clock_mut().skip_lag();
+    /// assert_eq!(game_loop.update(&mut game, 0.2).steps, 1); // not 12
+    /// ```
+    pub const fn skip_lag(&mut self) {
+        let steps = self.owed / STEP * STEP;
+        self.owed -= steps;
+        self.unreported = self.unreported.saturating_add(steps / self.rate as u64);
+        if self.short_frames == 0 {
+            self.short_frames = 1;
+        }
+        self.derive();
     }
 
     /// Turns smoothing of frame times on or off. It is off in a new schedule.
@@ -311,7 +358,7 @@ impl Clock {
     #[inline]
     #[must_use]
     pub const fn alpha(&self) -> Alpha {
-        Alpha::new(((self.owed % STEP) as f64 / STEP as f64) as f32, self.steps.count)
+        Alpha::new(((self.owed % STEP) as f64 / STEP as f64) as f32, 0).for_clock(self)
     }
 }
 

@@ -12,6 +12,12 @@ impl Clock {
         self.steps.count
     }
 
+    /// How often [`set_steps`](Self::set_steps) has put the numbers back.
+    #[inline]
+    pub(crate) const fn round(&self) -> u16 {
+        self.round
+    }
+
     /// The number of the step that will cover the moment `offset` of real time into the coming frame.
     /// That step sees the same number as [`Time::steps`](crate::Time::steps).
     ///
@@ -31,10 +37,10 @@ impl Clock {
         self.steps.count.saturating_add(self.owed_at(offset.to_duration()) / STEP)
     }
 
-    /// Makes the next step number `steps`, as a client does to join a server.
+    /// Makes the next step number `steps`, as a client does to stay with its server.
     ///
-    /// Game time moves to where that many steps at the present rate lead, so `every` phases run on
-    /// the same steps as the server's. They do not make up for the time in between. Game time starts
+    /// Game time moves to where that many steps at the present rate lead, and `every` phases do not
+    /// make up for the time in between. Game time starts
     /// again from zero for each 292 years that it would be past.
     ///
     /// ```
@@ -46,7 +52,11 @@ impl Clock {
     pub const fn set_steps(&mut self, steps: u64) {
         // Half of the range is left free, so that time goes on from any step.
         let elapsed = step_length(self.rate).wrapping_mul(steps as u128) & (u128::MAX >> 1);
-        let frames_ahead = self.frames.game().1.saturating_sub(self.step_elapsed_nanos());
+        let frames_ahead = self.frame_time().elapsed - self.step_elapsed_nanos();
+        if steps < self.steps.count {
+            self.round = self.round.wrapping_add(1);
+        }
+        self.lead = 0;
         self.steps = Steps::new(steps, elapsed, self.rate);
         self.frames.set_game_sum(self.step_elapsed_nanos().saturating_add(frames_ahead));
     }

@@ -30,6 +30,10 @@ struct Saved {
     scale_carry: u32,
     delta_carry: u32,
     smoothing: (bool, i64, i64),
+    frame_lead: Wide,
+    step_round: u16,
+    short_frames: u8,
+    unreported: Wide,
 }
 
 impl Serialize for Clock {
@@ -54,6 +58,10 @@ impl Serialize for Clock {
             scale_carry: content.scale_carry,
             delta_carry: content.delta_carry,
             smoothing: content.smoothing,
+            frame_lead: Wide(content.lead),
+            step_round: content.round,
+            short_frames: content.short_frames,
+            unreported: Wide(content.unreported),
         };
         saved.serialize(to)
     }
@@ -66,7 +74,8 @@ impl<'de> Form<'de> for Content {
         "version", "rate", "max_steps", "paused", "requested", "tick_rate", "scale_carry",
         "delta_carry", "smoothing", "scale", "steps", "step_elapsed", "owed", "frame", "real",
         "speed", "step_count", "step_time", "step_time_rest", "leftover", "frame_delta",
-        "frame_time", "real_delta", "real_time",
+        "frame_time", "real_delta", "real_time", "frame_lead", "step_round", "short_frames",
+        "unreported",
     ];
     const VERSIONS: &'static [(u32, &'static [&'static str])] = &[
         (1, &[
@@ -77,6 +86,12 @@ impl<'de> Form<'de> for Content {
             "rate", "max_steps", "speed", "paused", "step_count", "step_time", "step_time_rest",
             "leftover", "requested", "frame_delta", "frame_time", "real_delta", "real_time",
             "tick_rate", "scale_carry", "delta_carry", "smoothing",
+        ]),
+        (3, &[
+            "rate", "max_steps", "speed", "paused", "step_count", "step_time", "step_time_rest",
+            "leftover", "requested", "frame_delta", "frame_time", "real_delta", "real_time",
+            "tick_rate", "scale_carry", "delta_carry", "smoothing", "frame_lead", "step_round",
+            "short_frames", "unreported",
         ]),
     ];
 
@@ -104,6 +119,10 @@ impl<'de> Form<'de> for Content {
             "frame_time" => read_wide(&mut self.frame.1, from),
             "real_delta" => read_wide(&mut self.real.0, from),
             "real_time" => read_wide(&mut self.real.1, from),
+            "frame_lead" => read_wide(&mut self.lead, from),
+            "step_round" => read(&mut self.round, from),
+            "short_frames" => read(&mut self.short_frames, from),
+            "unreported" => read_wide(&mut self.unreported, from),
             _ => read(&mut self.smoothing, from),
         }
     }
@@ -128,8 +147,15 @@ impl<'de> Deserialize<'de> for Clock {
             requested: saved.requested,
             paused: saved.paused,
             smoother: saved.smoother(),
+            lead: saved.lead,
+            round: saved.round,
+            short_frames: saved.short_frames,
+            unreported: saved.unreported,
             ..Self::starting(rate, saved.max_steps)
         };
+        if version < 3 {
+            clock.keep_frames_ahead();
+        }
         clock.derive();
         Ok(clock)
     }
@@ -143,10 +169,6 @@ impl Clock {
 
     pub(crate) fn has_declared_max_steps(&self, declared: u32) -> bool {
         !self.is_max_steps_set && self.chosen_max_steps == declared
-    }
-
-    pub(crate) fn has_run(&self) -> bool {
-        self.steps.count > 0 || self.frames.real().1 > 0
     }
 
     /// Gives a loaded clock what the schedule now declares. `None` keeps the saved setting for good.
@@ -184,6 +206,7 @@ impl Content {
             ("tick_rate", self.tick_rate <= MAX_RATE),
             ("scale_carry", u64::from(self.scale_carry) < UNIT_SCALE),
             ("delta_carry", self.delta_carry < self.rate),
+            ("short_frames", self.short_frames <= 2),
             ("smoothing", self.smoother().is_none_or(Smoother::is_consistent)),
         ]
         .into_iter()

@@ -90,6 +90,11 @@ impl Frames {
         self.real = (real, self.real.1.saturating_add(real));
     }
 
+    #[inline]
+    pub(super) const fn has_any(&self) -> bool {
+        !matches!(self.last, Last::Adjusted) || self.real().1 > 0
+    }
+
     /// Changes the sum of game time, and nothing else.
     pub(super) const fn set_game_sum(&mut self, sum: u64) {
         self.real.1 = self.real().1;

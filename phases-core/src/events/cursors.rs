@@ -1,105 +1,119 @@
-//! How far each reader of a queue has come.
+//! How far the readers of a queue have come, and which events can therefore go.
 
+use core::fmt;
 use core::hash::{Hash, Hasher};
-use core::ptr;
+use core::ops::Range;
 
-use super::Readers;
-use super::positions::Positions;
-#[cfg(feature = "serde")]
-use crate::name::{Packed, likeness};
+use super::cursor::{Cursor, Gap, Slots};
+use super::list::Blank;
+use super::owner::{Owner, Readers, pair};
+use crate::name::ReaderId;
 
-#[derive(Clone, Debug)]
-pub struct Cursors<P> {
-    /// Counted from the oldest event that the queue holds.
-    pub(super) positions: P,
-    owner: Option<Owner>,
+#[derive(Clone)]
+pub struct Cursors<S> {
+    pub(super) slots: S,
+    owner: Owner,
     /// The queue is an output: events that all readers have passed wait for the host.
     pub(super) output: bool,
+    /// False if no cursor has a gap.
+    pub(super) may_have_gaps: bool,
+    /// How many of the events were there when the clock last ran. A pause takes none of those from a
+    /// reader.
+    pub(super) before_pause: usize,
+    /// How many were there after the last step. An update without a step takes none of those from a
+    /// step's reader.
+    pub(super) after_step: usize,
 }
 
-/// The schedule that reads a queue.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Owner {
-    /// The name of the schedule's type, which tells apart the instances of a generic one.
-    pub(super) name: &'static str,
-    pub(super) readers: &'static Readers,
-}
+impl<S: Slots> Cursors<S> {
+    pub(super) const NEW: Self = Self {
+        slots: S::EMPTY,
+        owner: Owner::NONE,
+        output: false,
+        may_have_gaps: false,
+        before_pause: 0,
+        after_step: 0,
+    };
 
-impl<P: Positions> Cursors<P> {
-    pub(super) const fn new(positions: P, output: bool) -> Self {
-        Self { positions, owner: None, output }
-    }
-
-    /// The positions of `owner`'s `count` readers.
+    /// The slots of `readers`, in the schedule whose type is called `name`.
     #[inline]
-    pub(super) fn claim(&mut self, owner: Owner, count: usize) -> &mut [usize] {
-        let is_known =
-            |known: Owner| ptr::eq(known.readers, owner.readers) && ptr::eq(known.name, owner.name);
-        if !self.owner.is_some_and(is_known) {
-            self.change_owner(owner.name, owner.readers, count);
+    pub(super) fn claim(&mut self, name: &str, readers: &Readers) -> &mut [Cursor<S::Gaps>] {
+        if !self.owner.is(name, readers) {
+            self.change_owner(name, readers);
         }
-        self.positions.all_mut()
+        &mut self.slots
     }
 
     #[cold]
-    fn change_owner(&mut self, name: &'static str, readers: &'static Readers, count: usize) {
-        if let Some(old) = self.owner {
-            assert!(
-                ptr::eq(old.readers.schedule, readers.schedule) && old.name == name,
-                "`{name}` reads an event queue that `{}` reads too; \
-                 give each its own queue, or `clear()` it when changing schedules",
-                old.name,
-            );
-            // The queue was moved here from a place with other readers, which have no say here.
-            if self.positions.all().len() != count {
-                self.reset();
-            }
+    fn change_owner(&mut self, name: &str, readers: &Readers) {
+        self.owner.require(name);
+        let is_moved = self.owner.exists() && self.owner.key.build == readers.key.build;
+        // The queue was moved here from a place with other readers, which have no say here.
+        if is_moved && self.slots.len() != readers.names.len() {
+            self.slots.truncate(0);
         }
-        // The queue may have been an output in its old place, or in an earlier version of the game.
-        if self.owner.is_none_or(|old| !ptr::eq(old.readers, readers)) {
-            self.output = false;
-        }
-        #[cfg(feature = "serde")]
-        if !self.positions.loaded_names().is_empty() {
-            self.match_loaded(readers.names);
-        }
-        self.owner = Some(Owner { name, readers });
-        self.positions.resize(count);
-    }
+        // The queue may have been an output in its old place, or in another version of the game.
+        self.output &= self.owner.exists() && self.owner.key == readers.key;
+        self.owner = Owner::new(name, readers);
 
-    /// Each saved position goes to the reader that is most like its old one. Any other starts at 0.
-    #[cfg(feature = "serde")]
-    fn match_loaded(&mut self, names: &[Packed]) {
-        let loaded = self.positions.clone();
-        self.positions.resize(0);
-        self.positions.resize(names.len());
-        for (position, &name) in self.positions.all_mut().iter_mut().zip(names) {
-            let saved = loaded.loaded_names().iter().zip(loaded.all());
-            let offers = saved.filter_map(|(&old, &old_position)| {
-                let own = likeness(old, name)?;
-                let is_closest = names.iter().all(|&other| likeness(old, other) <= Some(own));
-                is_closest.then_some((own, old_position))
-            });
-            *position = offers.max().map_or(0, |(_, old_position)| old_position);
+        let ids = readers.names.iter().map(|&name| ReaderId::new(name));
+        if self.slots.iter().map(|cursor| cursor.id).eq(ids.clone()) {
+            return;
+        }
+        let old = self.slots.clone();
+        self.slots.truncate(0);
+        if !is_moved && old.iter().any(|cursor| cursor.id.is_known()) {
+            return pair(old, readers.names, &mut self.slots);
+        }
+        // A moved queue has its readers by position, and so has a save of version 1.
+        for (slot, id) in ids.enumerate() {
+            self.slots.try_push(Cursor { id, ..old.get(slot).cloned().unwrap_or(Cursor::BLANK) });
         }
     }
 
-    /// Whose positions it holds, if that is known.
-    #[cfg(feature = "serde")]
-    pub(super) fn names(&self) -> &[Packed] {
-        self.owner.map_or(self.positions.loaded_names(), |owner| owner.readers.names)
+    /// How many of the oldest events all readers have passed.
+    #[inline]
+    fn passed(&self) -> usize {
+        self.slots.iter().map(|cursor| cursor.position).min().unwrap_or(0)
     }
 
-    /// Moves the positions back over the events that all readers have passed, which the caller
-    /// must then remove. Returns how many.
+    #[inline]
+    fn renumber(&mut self, moved: impl Fn(usize) -> usize + Copy) {
+        self.slots.iter_mut().for_each(|cursor| cursor.position = moved(cursor.position));
+        if self.may_have_gaps {
+            self.slots.iter_mut().for_each(|cursor| cursor.move_gaps(moved));
+        }
+        (self.before_pause, self.after_step) = (moved(self.before_pause), moved(self.after_step));
+    }
+
+    /// Moves the cursors back over the events that all readers have passed, which the caller must then
+    /// remove. Returns how many.
     #[inline]
     pub(super) fn take_passed(&mut self) -> usize {
-        let positions = self.positions.all_mut();
-        let passed = positions.iter().copied().min().unwrap_or(0);
-        for position in positions {
-            *position -= passed;
-        }
+        let passed = self.passed();
+        self.renumber(move |boundary| boundary.saturating_sub(passed));
         passed
+    }
+
+    /// Finds events in a gap that all readers have passed, and renumbers as if they stood before all
+    /// that any reader waits for. The caller must then rotate the returned range to the right by the
+    /// returned count.
+    #[cold]
+    pub(super) fn close_a_gap(&mut self) -> Option<(Range<usize>, usize)> {
+        self.renumber(|boundary| boundary);
+        let mut gaps = self.slots.iter().flat_map(|cursor| cursor.gaps.iter()).peekable();
+        self.may_have_gaps = gaps.peek().is_some();
+        let passed_from = |&Gap { start, .. }: &Gap| {
+            let end = self.slots.iter().map(|cursor| cursor.first_unread_from(start)).min()?;
+            (end > start).then_some(start..end)
+        };
+        let gap = gaps.filter_map(passed_from).min_by_key(|gap| gap.start)?;
+        let front = self.passed();
+        self.renumber(|boundary| match boundary {
+            _ if boundary < front || boundary >= gap.end => boundary,
+            _ => (boundary + gap.len()).min(gap.end),
+        });
+        Some((front..gap.end, gap.len()))
     }
 
     /// As `take_passed`, for the events that `drain` gives out of `len`.
@@ -112,35 +126,43 @@ impl<P: Positions> Cursors<P> {
     }
 
     #[inline]
-    pub(super) fn is_owned(&self) -> bool {
-        self.owner.is_some()
+    pub(super) const fn is_owned(&self) -> bool {
+        self.owner.exists()
     }
 
     pub(super) fn reset(&mut self) {
-        self.positions.resize(0);
-        self.owner = None;
-        self.output = false;
+        self.slots.truncate(0);
+        self.owner = Owner::NONE;
+        (self.output, self.before_pause, self.after_step) = (false, 0, 0);
     }
 
-    /// The positions without any zeros at the end. A reader that has not claimed its slot yet then
+    /// The cursors up to the last that has moved. A reader that has not claimed its slot yet then
     /// compares equal to one that is at the start.
-    pub(super) fn significant(&self) -> &[usize] {
-        let positions = self.positions.all();
-        let last_moved = positions.iter().rposition(|&position| position != 0);
-        last_moved.map_or(&[], |last| &positions[..=last])
+    fn significant(&self) -> impl ExactSizeIterator<Item = (usize, &[Gap])> {
+        let all = || self.slots.iter().map(|cursor| (cursor.position, cursor.gaps_ahead()));
+        let last_moved = all().rposition(|(position, gaps)| position > 0 || !gaps.is_empty());
+        all().take(last_moved.map_or(0, |last| last + 1))
     }
 }
 
-impl<P: Positions> PartialEq for Cursors<P> {
+/// The position of each reader.
+impl<S: Slots> fmt::Debug for Cursors<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.significant().map(|(position, _)| position)).finish()
+    }
+}
+
+impl<S: Slots> PartialEq for Cursors<S> {
     fn eq(&self, other: &Self) -> bool {
-        self.significant() == other.significant()
+        self.significant().eq(other.significant())
     }
 }
 
-impl<P: Positions> Eq for Cursors<P> {}
+impl<S: Slots> Eq for Cursors<S> {}
 
-impl<P: Positions> Hash for Cursors<P> {
+impl<S: Slots> Hash for Cursors<S> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.significant().hash(state);
+        self.significant().len().hash(state);
+        self.significant().for_each(|cursor| cursor.hash(state));
     }
 }

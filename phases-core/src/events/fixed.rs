@@ -1,11 +1,13 @@
 //! The queue that never allocates.
 
 use core::hash::{Hash, Hasher};
+use core::ops::Range;
 use core::{fmt, slice};
 
+use super::cursor::{Cursor, Gap};
 use super::cursors::Cursors;
-use super::params::Buffer;
-use super::positions::{FixedPositions, Positions};
+use super::list::FixedList;
+use super::writer::Buffer;
 use super::{EventReader, EventWriter, Queue};
 
 /// An event queue with room for `N` events, which needs no allocator.
@@ -26,15 +28,16 @@ pub struct FixedEvents<T, const N: usize, const READERS: usize = 8> {
     pub(super) slots: [Option<T>; N],
     pub(super) len: usize,
     pub(super) refused: u32,
-    pub(super) cursors: Cursors<FixedPositions<READERS>>,
+    pub(super) cursors: Cursors<FixedSlots<READERS>>,
 }
+
+type FixedSlots<const READERS: usize> = FixedList<Cursor<FixedList<Gap, 3>>, READERS>;
 
 impl<T, const N: usize, const READERS: usize> FixedEvents<T, N, READERS> {
     /// An empty queue.
     #[must_use]
     pub const fn new() -> Self {
-        let cursors = Cursors::new(FixedPositions::NEW, false);
-        Self { slots: [const { None }; N], len: 0, refused: 0, cursors }
+        Self { slots: [const { None }; N], len: 0, refused: 0, cursors: Cursors::NEW }
     }
 
     /// Adds an event and returns `None`, or returns the event if the queue is full.
@@ -48,7 +51,7 @@ impl<T, const N: usize, const READERS: usize> FixedEvents<T, N, READERS> {
     #[inline]
     pub fn writer(&mut self) -> EventWriter<'_, T> {
         let Self { slots, len, refused, .. } = self;
-        EventWriter(Buffer::Fixed { slots, len, refused })
+        EventWriter(Buffer::Fixed { slots, next: *len, len, refused })
     }
 
     /// Looks at the events that are held, without reading them.
@@ -95,11 +98,14 @@ impl<T, const N: usize, const READERS: usize> FixedEvents<T, N, READERS> {
     /// If the queue is one of a schedule's `outputs` and systems read it too, an event that one of
     /// them still waits for stays until a later call.
     pub fn drain(&mut self) -> impl ExactSizeIterator<Item = T> {
+        self.close_gaps();
         let count = self.cursors.take_drained(self.len);
         self.take_oldest(count)
     }
 
     /// Drops all events, read or not. Any schedule may read the queue next.
+    ///
+    /// To empty an output and leave its readers their events, [`drain`](Self::drain) it.
     pub fn clear(&mut self) {
         self.cursors.reset();
         self.remove_oldest(self.len);
@@ -167,7 +173,7 @@ impl<T: fmt::Debug, const N: usize, const READERS: usize> fmt::Debug
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("FixedEvents")
             .field("events", &self.iter())
-            .field("cursors", &self.cursors.significant())
+            .field("cursors", &self.cursors)
             .field("refused", &self.refused)
             .finish()
     }
@@ -186,7 +192,7 @@ impl<'q, T, const N: usize, const READERS: usize> IntoIterator for &'q FixedEven
 #[diagnostic::do_not_recommend]
 impl<T, const N: usize, const READERS: usize> Queue for FixedEvents<T, N, READERS> {
     type Event = T;
-    type Positions = FixedPositions<READERS>;
+    type Slots = FixedSlots<READERS>;
 
     #[inline]
     fn writer(&mut self) -> EventWriter<'_, T> {
@@ -199,17 +205,21 @@ impl<T, const N: usize, const READERS: usize> Queue for FixedEvents<T, N, READER
     }
 
     #[inline]
-    fn positions(&self) -> &[usize] {
-        self.cursors.positions.all()
+    fn slots(&self) -> &Self::Slots {
+        &self.cursors.slots
     }
 
     #[inline]
-    fn parts(&mut self) -> (EventReader<'_, T>, &mut Cursors<Self::Positions>) {
+    fn parts(&mut self) -> (EventReader<'_, T>, &mut Cursors<Self::Slots>) {
         (EventReader::of_slots(&self.slots[..self.len]), &mut self.cursors)
     }
 
     #[inline]
     fn remove_oldest(&mut self, count: usize) {
         drop(self.take_oldest(count));
+    }
+
+    fn rotate_right(&mut self, events: Range<usize>, count: usize) {
+        self.slots[events].rotate_right(count);
     }
 }

@@ -1,10 +1,11 @@
 //! The queue that grows as needed.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
+use super::cursor::{Cursor, Gap};
 use super::cursors::Cursors;
-use super::params::Buffer;
-use super::positions::{GrowablePositions, Positions};
+use super::writer::Buffer;
 use super::{EventReader, EventWriter, Queue};
 
 /// A queue in which each reader gets each event once, in order, at any frame and step rate.
@@ -43,14 +44,16 @@ use super::{EventReader, EventWriter, Queue};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Events<T> {
     pub(super) events: Vec<T>,
-    pub(super) cursors: Cursors<GrowablePositions>,
+    pub(super) cursors: Cursors<Slots>,
 }
+
+type Slots = Vec<Cursor<Vec<Gap>>>;
 
 impl<T> Events<T> {
     /// An empty queue, which has not allocated yet.
     #[must_use]
     pub const fn new() -> Self {
-        Self { events: Vec::new(), cursors: Cursors::new(GrowablePositions::NEW, false) }
+        Self { events: Vec::new(), cursors: Cursors::NEW }
     }
 
     /// An empty queue with room for `capacity` events.
@@ -108,11 +111,14 @@ impl<T> Events<T> {
     /// assert!(sounds.is_empty());
     /// ```
     pub fn drain(&mut self) -> impl ExactSizeIterator<Item = T> {
+        self.close_gaps();
         let count = self.cursors.take_drained(self.events.len());
         self.events.drain(..count)
     }
 
     /// Drops all events, read or not. Any schedule may read the queue next.
+    ///
+    /// To empty an output and leave its readers their events, [`drain`](Self::drain) it.
     pub fn clear(&mut self) {
         self.cursors.reset();
         self.events.clear();
@@ -144,7 +150,7 @@ impl<'q, T> IntoIterator for &'q Events<T> {
 #[diagnostic::do_not_recommend]
 impl<T> Queue for Events<T> {
     type Event = T;
-    type Positions = GrowablePositions;
+    type Slots = Slots;
 
     #[inline]
     fn writer(&mut self) -> EventWriter<'_, T> {
@@ -157,12 +163,12 @@ impl<T> Queue for Events<T> {
     }
 
     #[inline]
-    fn positions(&self) -> &[usize] {
-        self.cursors.positions.all()
+    fn slots(&self) -> &Slots {
+        &self.cursors.slots
     }
 
     #[inline]
-    fn parts(&mut self) -> (EventReader<'_, T>, &mut Cursors<GrowablePositions>) {
+    fn parts(&mut self) -> (EventReader<'_, T>, &mut Cursors<Slots>) {
         (EventReader::new(&self.events), &mut self.cursors)
     }
 
@@ -173,5 +179,9 @@ impl<T> Queue for Events<T> {
         } else if count > 0 {
             self.events.drain(..count);
         }
+    }
+
+    fn rotate_right(&mut self, events: Range<usize>, count: usize) {
+        self.events[events].rotate_right(count);
     }
 }

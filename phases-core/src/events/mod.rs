@@ -1,21 +1,26 @@
 //! Event queues, whose readers' cursors live in the queue.
 
+mod checks;
+mod cursor;
 mod cursors;
 mod fixed;
 #[cfg(feature = "alloc")]
 mod growable;
-mod params;
-mod positions;
+mod list;
+mod owner;
 mod queue;
-mod readers;
+mod reader;
 mod reading;
 #[cfg(feature = "serde")]
 mod save;
+mod writer;
 
+pub use checks::{NotAQueue, Unemptied, require_different_queues};
 pub use fixed::FixedEvents;
 #[cfg(feature = "alloc")]
 pub use growable::Events;
-pub use params::{EventReader, EventWriter};
-pub use queue::{Queue, require_different_queues};
-pub use readers::{Declaration, Readers};
+pub use owner::Readers;
+pub use queue::Queue;
+pub use reader::EventReader;
 pub use reading::{Window, clone_event};
+pub use writer::EventWriter;

@@ -7,9 +7,11 @@
 //! it at every call makes a release build many times slower, and saves only nanoseconds.
 
 use core::any::type_name;
+use core::ops::Range;
 
-use super::cursors::{Cursors, Owner};
-use super::positions::Positions;
+use super::cursor::{Cursor, Slots, after_gap};
+use super::cursors::Cursors;
+use super::list::List;
 use super::reading::Callbacks;
 use super::{EventReader, EventWriter, Readers, Window};
 
@@ -20,16 +22,17 @@ use super::{EventReader, EventWriter, Readers, Window};
 #[doc(hidden)]
 pub trait Queue: Sized {
     type Event;
-    type Positions: Positions;
+    type Slots: Slots;
 
     fn writer(&mut self) -> EventWriter<'_, Self::Event>;
     fn held(&self) -> EventReader<'_, Self::Event>;
-    fn positions(&self) -> &[usize];
-    fn parts(&mut self) -> (EventReader<'_, Self::Event>, &mut Cursors<Self::Positions>);
+    fn slots(&self) -> &Self::Slots;
+    fn parts(&mut self) -> (EventReader<'_, Self::Event>, &mut Cursors<Self::Slots>);
     fn remove_oldest(&mut self, count: usize);
+    fn rotate_right(&mut self, events: Range<usize>, count: usize);
 
     #[inline]
-    fn cursors(&mut self) -> &mut Cursors<Self::Positions> {
+    fn cursors(&mut self) -> &mut Cursors<Self::Slots> {
         self.parts().1
     }
 
@@ -37,65 +40,85 @@ pub trait Queue: Sized {
     #[inline]
     fn read<S, const READERS: usize>(
         &mut self,
-        readers: &'static Readers,
+        readers: &Readers,
         slot: usize,
     ) -> EventReader<'_, Self::Event> {
         let start = self.mark_read::<S, READERS>(readers, slot);
-        self.held().after(start)
+        self.held().within(start..self.held().len(), &self.slots()[slot].gaps)
     }
 
     /// The same for a callback. An event counts as read once it is given out.
     #[inline]
     fn each<S, const READERS: usize>(
         &mut self,
-        readers: &'static Readers,
+        readers: &Readers,
         slot: usize,
     ) -> Callbacks<'_, Self::Event> {
         let start = self.mark_read::<S, READERS>(readers, slot);
         let (held, cursors) = self.parts();
-        Callbacks { events: held.after(start), position: &mut cursors.positions.all_mut()[slot] }
+        let Cursor { position, gaps, .. } = &mut cursors.slots[slot];
+        Callbacks { events: held.within(start..*position, gaps), position }
     }
 
     /// Moves a reader to the end, and returns where it was.
     #[inline(never)]
-    fn mark_read<S, const READERS: usize>(
-        &mut self,
-        readers: &'static Readers,
-        slot: usize,
-    ) -> usize {
+    fn mark_read<S, const READERS: usize>(&mut self, readers: &Readers, slot: usize) -> usize {
         let end = self.held().len();
-        core::mem::replace(&mut claim::<Self, S, READERS>(self, readers)[slot], end)
+        core::mem::replace(&mut claim::<Self, S, READERS>(self, readers)[slot].position, end)
     }
 
     /// Takes a reader's unread events, to offer them to each element of a loop. Nothing may be
     /// released until the loop ends.
     #[inline]
-    fn open_window<S, const READERS: usize>(
-        &mut self,
-        readers: &'static Readers,
-        slot: usize,
-    ) -> Window {
+    fn open_window<S, const READERS: usize>(&mut self, readers: &Readers, slot: usize) -> Window {
         let start = self.mark_read::<S, READERS>(readers, slot);
-        Window { slot, len: self.held().len() - start }
+        Window { slot, start, end: self.held().len() }
     }
 
     #[inline]
-    fn through(&self, window: Window) -> EventReader<'_, Self::Event> {
-        let end = self.positions().get(window.slot).copied().unwrap_or(0);
-        self.held().before(end).after(end.saturating_sub(window.len))
+    fn through(&self, Window { slot, start, end }: Window) -> EventReader<'_, Self::Event> {
+        match self.slots().get(slot) {
+            Some(cursor) if cursor.position == end => self.held().within(start..end, &cursor.gaps),
+            _ => EventReader::new(&[]),
+        }
     }
 
     /// Passes over a reader's unread events.
     #[inline(never)]
-    fn skip<S, const READERS: usize>(&mut self, readers: &'static Readers, slot: usize) {
+    fn skip<S, const READERS: usize>(&mut self, readers: &Readers, slot: usize) {
         self.mark_read::<S, READERS>(readers, slot);
         self.release();
     }
 
-    /// How many events a callback is to be called for.
+    /// Notes that the events so far were sent before any pause.
+    #[inline]
+    fn note_running(&mut self) {
+        self.cursors().before_pause = self.held().len();
+    }
+
+    /// Passes over the events that were sent since [`Self::note_running`].
     #[inline(never)]
-    fn unread<S, const READERS: usize>(&mut self, readers: &'static Readers, slot: usize) -> usize {
-        self.held().len() - claim::<Self, S, READERS>(self, readers)[slot]
+    fn skip_pause<S, const READERS: usize>(&mut self, readers: &Readers, slot: usize) {
+        pass_over::<Self, S, READERS>(self, readers, slot, |cursors| cursors.before_pause);
+    }
+
+    /// Notes that a step may have sent the events so far.
+    #[inline]
+    fn note_step(&mut self) {
+        self.cursors().after_step = self.held().len();
+    }
+
+    /// Passes over the events that were sent since [`Self::note_step`].
+    #[inline(never)]
+    fn skip_since_step<S, const READERS: usize>(&mut self, readers: &Readers, slot: usize) {
+        pass_over::<Self, S, READERS>(self, readers, slot, |cursors| cursors.after_step);
+    }
+
+    /// How many events a reader has yet to get.
+    #[inline(never)]
+    fn unread<S, const READERS: usize>(&mut self, readers: &Readers, slot: usize) -> usize {
+        let start = claim::<Self, S, READERS>(self, readers)[slot].position;
+        self.held().within(start..self.held().len(), &self.slots()[slot].gaps).len()
     }
 
     /// Takes one of the `left` events of a callback. The callback may have sent to the queue or
@@ -103,14 +126,11 @@ pub trait Queue: Sized {
     #[inline]
     fn next(&mut self, slot: usize, left: &mut usize) -> Option<&Self::Event> {
         *left = left.checked_sub(1)?;
-        let end = self.held().len();
-        let position = self.cursors().positions.all_mut().get_mut(slot)?;
-        let index = *position;
-        if index >= end {
-            return None;
-        }
-        *position += 1;
-        self.held().after(index).next()
+        let (mut held, cursors) = self.parts();
+        let Cursor { position, gaps, .. } = cursors.slots.get_mut(slot)?;
+        let event = held.nth(*position)?;
+        *position = if gaps.is_empty() { *position + 1 } else { after_gap(gaps, *position + 1) };
+        Some(event)
     }
 
     #[inline]
@@ -121,19 +141,30 @@ pub trait Queue: Sized {
         self.next(slot, left).cloned()
     }
 
-    /// Frees what every reader has passed.
+    /// Frees what every reader has passed. An output keeps that for the caller.
     #[inline(never)]
     fn release(&mut self) {
-        let cursors = self.cursors();
-        if !cursors.output {
-            let passed = cursors.take_passed();
+        self.close_gaps();
+        if !self.cursors().output {
+            let passed = self.cursors().take_passed();
             self.remove_oldest(passed);
+        }
+    }
+
+    /// Brings the events that all readers have passed over to the front, so that they need not wait
+    /// for older ones to be read.
+    #[inline]
+    fn close_gaps(&mut self) {
+        while self.cursors().may_have_gaps
+            && let Some((events, count)) = self.cursors().close_a_gap()
+        {
+            self.rotate_right(events, count);
         }
     }
 
     /// Marks the queue as one of `outputs`.
     #[inline(never)]
-    fn output<S, const READERS: usize>(&mut self, readers: &'static Readers) {
+    fn output<S, const READERS: usize>(&mut self, readers: &Readers) {
         claim::<Self, S, READERS>(self, readers);
         self.cursors().output = true;
     }
@@ -147,39 +178,31 @@ pub trait Queue: Sized {
     }
 }
 
-/// Whether two constant indices differ.
-#[derive(Debug)]
-#[doc(hidden)]
-pub struct Indices<const DIFFER: bool>;
-
-#[diagnostic::on_unimplemented(
-    message = "another system reads this queue, by another spelling of its index",
-    label = "the two would count as different queues",
-    note = "write both indices the same way"
-)]
-#[doc(hidden)]
-pub trait DifferentQueues {}
-
-#[diagnostic::do_not_recommend]
-impl DifferentQueues for Indices<true> {}
-
-#[doc(hidden)]
-pub const fn require_different_queues<const DIFFER: bool>()
-where
-    Indices<DIFFER>: DifferentQueues,
-{
-}
-
 #[inline]
 fn claim<'q, Q: Queue, S, const READERS: usize>(
     queue: &'q mut Q,
-    readers: &'static Readers,
-) -> &'q mut [usize] {
+    readers: &Readers,
+) -> &'q mut [Cursor<<Q::Slots as Slots>::Gaps>] {
     const {
         assert!(
-            READERS <= Q::Positions::MOST,
+            READERS <= Q::Slots::CAPACITY,
             "more systems read a `FixedEvents` than it has room for; raise its third parameter, `READERS`"
         );
     }
-    queue.cursors().claim(Owner { name: type_name::<S>(), readers }, READERS)
+    queue.cursors().claim(type_name::<S>(), readers)
+}
+
+fn pass_over<Q: Queue, S, const READERS: usize>(
+    queue: &mut Q,
+    readers: &Readers,
+    slot: usize,
+    start: fn(&Cursors<Q::Slots>) -> usize,
+) {
+    let len = queue.held().len();
+    claim::<Q, S, READERS>(queue, readers);
+    queue.close_gaps();
+    let cursors = queue.cursors();
+    let (start, cursor) = (start(cursors), &mut cursors.slots[slot]);
+    cursor.pass_over(start..len);
+    cursors.may_have_gaps |= !cursor.gaps.is_empty();
 }

@@ -7,6 +7,7 @@ use super::EventReader;
 #[derive(Debug)]
 pub struct Callbacks<'q, T> {
     pub(super) events: EventReader<'q, T>,
+    /// The reader's, which is at the end.
     pub(super) position: &'q mut usize,
 }
 
@@ -22,21 +23,23 @@ impl<'q, T> Iterator for Callbacks<'q, T> {
 impl<T> Drop for Callbacks<'_, T> {
     #[inline]
     fn drop(&mut self) {
-        *self.position -= self.events.len();
+        *self.position = self.events.next_position();
     }
 }
 
-/// The events that a reader offers to each element of a loop: the last `len` that it has passed.
-/// If a system in the loop replaces the queue, they are gone.
+/// The events that a reader offers to each element of a loop.
 #[derive(Clone, Copy, Debug)]
 #[doc(hidden)]
 pub struct Window {
     pub(super) slot: usize,
-    pub(super) len: usize,
+    /// The reader's position before the loop, and in it. If the second changes, a system has replaced
+    /// the queue, and the events are gone.
+    pub(super) start: usize,
+    pub(super) end: usize,
 }
 
 impl Window {
-    pub const EMPTY: Self = Self { slot: 0, len: 0 };
+    pub const EMPTY: Self = Self { slot: 0, start: 0, end: 0 };
 
     /// Returns the window, and leaves an empty one.
     #[inline]
@@ -47,6 +50,6 @@ impl Window {
 
 #[doc(hidden)]
 #[inline]
-pub fn clone_event<T: Clone>(events: EventReader<'_, T>, index: usize) -> Option<T> {
-    events.after(index).next().cloned()
+pub fn clone_event<T: Clone>(mut events: EventReader<'_, T>, index: usize) -> Option<T> {
+    events.nth(index).cloned()
 }

@@ -1,11 +1,13 @@
 //! Drawing between two steps.
 
+mod motion;
 #[cfg(feature = "serde")]
 mod save;
 
 use core::mem;
 use core::ops::{Add, Mul, Sub};
 
+pub(crate) use self::motion::{Motion, PARTS};
 use crate::{Alpha, Time};
 
 /// A value that steps change and frames draw, smoothly at any frame rate.
@@ -29,20 +31,13 @@ use crate::{Alpha, Time};
 pub struct Interpolated<T> {
     previous: T,
     current: T,
-    /// The [`mark`] of the step that last set it; 0 when it is new or teleported.
-    step: u64,
-}
-
-/// A step's number from 1. It wraps early enough for every format to store it.
-#[inline]
-const fn mark(earlier_steps: u64) -> u64 {
-    earlier_steps % (1 << 52) + 1
+    motion: Motion,
 }
 
 impl<T: Clone> Interpolated<T> {
     /// A value at rest.
     pub fn new(value: T) -> Self {
-        Self { previous: value.clone(), current: value, step: 0 }
+        Self { previous: value.clone(), current: value, motion: Motion::NONE }
     }
 
     /// The latest value, which is the one for game logic.
@@ -52,16 +47,18 @@ impl<T: Clone> Interpolated<T> {
 
     /// Sets the value that the running step ends with. A step may do so several times.
     ///
-    /// Outside a step there is nothing to blend over, so this is then a [`teleport`](Self::teleport).
+    /// In an `every` phase, the value moves evenly until that phase runs again. In any other frame phase
+    /// there is nothing to blend over, so this is then a [`teleport`](Self::teleport).
     #[inline]
     pub fn set(&mut self, value: T, time: Time) {
-        if !time.in_step {
+        if !time.motion.exists() {
             return self.teleport(value);
         }
-        let step = mark(time.steps);
         let before = mem::replace(&mut self.current, value);
-        if self.step != step {
-            self.step = step;
+        if self.motion.begins_with(time.motion) {
+            self.motion.length = self.motion.length.min(time.motion.length);
+        } else {
+            self.motion = time.motion;
             self.previous = before;
         }
     }
@@ -110,10 +107,9 @@ impl<T: Clone> Interpolated<T> {
     /// ```
     #[inline]
     pub fn blend_with(&self, alpha: Alpha, mix: impl FnOnce(T, T, f32) -> T) -> T {
-        if self.step == mark(alpha.steps.wrapping_sub(1)) {
-            mix(self.previous.clone(), self.current(), alpha.get())
-        } else {
-            self.current()
+        match self.motion.fraction(alpha) {
+            Some(fraction) => mix(self.previous.clone(), self.current(), fraction),
+            None => self.current(),
         }
     }
 }

@@ -1,24 +1,27 @@
 //! The stored form of a schedule: its clock, and what it remembers, by name.
 
 use serde::de::Error;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserializer, Serialize, Serializer};
 
-use super::edges::{Edge, Likeness, LoadedEdge};
+use super::edges::{Edge, Pairing};
+use super::periods::{Periodic, SavedPeriod, periodic_phases};
+use super::scenes::{self, LoadedScene, Pattern, Routine, SavedScene, Scene};
+use super::unfinished::{self, Unfinished};
 use super::values::Name;
-use super::{Form, Sequence, VERSION, Wide, each_item, load, read};
+use super::{Form, Sequence, VERSION, each_item, load, read};
 use crate::memory::Memory;
-use crate::period::Beat;
-use crate::time::nanos;
-use crate::{Clock, PhaseInfo, PhaseKind, Plan};
+use crate::{Clock, Plan};
 
 /// What one of a schedule's flags is for.
 #[derive(Clone, Copy, Debug)]
 #[doc(hidden)]
 pub enum Flag {
-    Startup,
+    Startup(Routine),
     Shutdown,
     Edge(Edge),
-    Scene(&'static str),
+    Scene(Scene),
+    /// The clock runs, in an update that has not come to its end. This flag is the last.
+    Running,
 }
 
 /// What this version of a schedule declares.
@@ -33,99 +36,78 @@ pub struct Layout {
 
 #[derive(Serialize)]
 #[serde(rename = "Schedule")]
-struct Saved<'a, E, S, P> {
+struct Saved<'a, E, S, P, U> {
     version: u32,
     clock: &'a Clock,
     follows_rate: bool,
     follows_max_steps: bool,
     started: bool,
     edges: E,
-    scenes: S,
+    entered_scenes: S,
     periods: P,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(rename = "Period", deny_unknown_fields)]
-struct SavedPeriod<N> {
-    phase: N,
-    /// How far it is into its period.
-    progress: Wide,
-    /// The progress is in steps, and not in nanoseconds.
-    in_steps: bool,
-    owed: Wide,
-}
-
-/// An `every` phase, with its period and the clock's reading in one unit.
-struct Periodic {
-    phase: PhaseInfo,
-    length: u64,
-    now: u64,
+    unfinished_routines: U,
+    unfinished_update: bool,
 }
 
 impl Layout {
-    fn periodic_phases(self) -> impl Iterator<Item = PhaseInfo> + Clone {
-        self.plan.phases().filter(|phase| phase.every().is_some() || phase.every_steps().is_some())
-    }
-
     fn periods(self, clock: &Clock) -> impl Iterator<Item = Periodic> + Clone {
-        self.periodic_phases().map(|phase| {
-            let length = phase.every().map(nanos).or(phase.every_steps().map(u64::from));
-            let now = match phase.kind() {
-                _ if phase.every_steps().is_some() => clock.steps(),
-                PhaseKind::Step => clock.step_elapsed_nanos(),
-                _ => clock.frame_time().elapsed,
-            };
-            Periodic { phase, length: length.unwrap_or(1), now }
-        })
+        periodic_phases(self.plan).map(|phase| Periodic::new(phase, clock))
     }
 
-    pub fn save<S: Serializer, const FLAGS: usize, const TIMERS: usize>(
+    fn find(self, is_wanted: fn(&Flag) -> bool) -> Option<usize> {
+        self.flags.iter().position(is_wanted)
+    }
+
+    pub fn save<S: Serializer, const FLAGS: usize, const TIMERS: usize, const SEQUENCES: usize>(
         self,
         clock: &Clock,
-        memory: &Memory<FLAGS, TIMERS>,
+        memory: &Memory<FLAGS, TIMERS, SEQUENCES>,
         to: S,
     ) -> Result<S::Ok, S::Error> {
-        let flags = self.flags.iter().copied().zip(memory.flags);
-        let startup = flags.clone().find(|(flag, _)| matches!(flag, Flag::Startup));
-        let edges = flags.clone().filter_map(|(flag, value)| match flag {
+        let value = |is_wanted| self.find(is_wanted).map(|flag| memory.flags[flag]);
+        let edges = self.flags.iter().zip(memory.flags).filter_map(|(flag, value)| match flag {
             Flag::Edge(edge) => Some(edge.saved(value)),
             _ => None,
         });
-        let scenes = flags.filter_map(|(flag, is_entered)| match flag {
-            Flag::Scene(name) if is_entered => Some(name),
-            _ => None,
-        });
-        let periods = self.periods(clock).zip(memory.timers).map(|(period, beat)| SavedPeriod {
-            phase: period.phase.name(),
-            progress: Wide(beat.progress(period.now, period.length)),
-            in_steps: period.phase.every_steps().is_some(),
-            owed: Wide(beat.owed),
-        });
+        let entered = scenes::scenes(self.flags).filter(|&(flag, _)| memory.may_be_in_scene(flag));
+        let periods = self.periods(clock).zip(memory.timers);
+        let under_way = memory.progress.iter().flatten();
         let saved = Saved {
             version: VERSION,
             clock,
             follows_rate: clock.has_declared_rate(self.plan.rate()),
             follows_max_steps: clock.has_declared_max_steps(self.max_steps),
-            started: startup.map_or(clock.has_run(), |(_, has_begun)| has_begun),
+            started: value(|flag| matches!(flag, Flag::Startup(_)))
+                .unwrap_or(memory.has_begun.0 || clock.has_run()),
             edges: Sequence(edges),
-            scenes: Sequence(scenes),
-            periods: Sequence(periods),
+            entered_scenes: Sequence(entered.map(|(_, scene)| scene.saved())),
+            periods: Sequence(periods.map(|(period, beat)| period.save(beat))),
+            unfinished_routines: Sequence(
+                under_way.filter_map(|&routine| unfinished::save(routine, self.flags)),
+            ),
+            unfinished_update: value(|flag| matches!(flag, Flag::Running)).unwrap_or(false),
         };
         saved.serialize(to)
     }
 
-    pub fn load<'de, D: Deserializer<'de>, const FLAGS: usize, const TIMERS: usize>(
+    pub fn load<
+        'de,
+        D: Deserializer<'de>,
+        const FLAGS: usize,
+        const TIMERS: usize,
+        const SEQUENCES: usize,
+    >(
         self,
         from: D,
-    ) -> Result<(Clock, Memory<FLAGS, TIMERS>), D::Error> {
+    ) -> Result<(Clock, Memory<FLAGS, TIMERS, SEQUENCES>), D::Error> {
         let mut form = Loading {
             layout: self,
             clock: Clock::default(),
             follows_rate: false,
             follows_max_steps: false,
-            started: false,
+            is_unfinished: false,
             memory: Memory::NEW,
-            likenesses: [None; FLAGS],
+            edges: Pairing::new(self.flags),
             periods: [None; TIMERS],
             flags_read: 0,
             covered: [None; TIMERS],
@@ -139,15 +121,14 @@ impl Layout {
     }
 }
 
-struct Loading<const FLAGS: usize, const TIMERS: usize> {
+struct Loading<const FLAGS: usize, const TIMERS: usize, const SEQUENCES: usize> {
     layout: Layout,
     clock: Clock,
     follows_rate: bool,
     follows_max_steps: bool,
-    started: bool,
-    memory: Memory<FLAGS, TIMERS>,
-    /// For each edge: how like it the saved one was that it has its value from.
-    likenesses: [Option<Likeness>; FLAGS],
+    is_unfinished: bool,
+    memory: Memory<FLAGS, TIMERS, SEQUENCES>,
+    edges: Pairing<FLAGS>,
     periods: [Option<SavedPeriod<Name>>; TIMERS],
 
     // Version 1 has the flags and timers by position.
@@ -157,34 +138,23 @@ struct Loading<const FLAGS: usize, const TIMERS: usize> {
     timers_read: usize,
 }
 
-impl<'de, const FLAGS: usize, const TIMERS: usize> Form<'de> for Loading<FLAGS, TIMERS> {
+impl<'de, const FLAGS: usize, const TIMERS: usize, const SEQUENCES: usize> Form<'de>
+    for Loading<FLAGS, TIMERS, SEQUENCES>
+{
     const NAME: &'static str = "Schedule";
+    #[rustfmt::skip]
     const ALL_FIELDS: &'static [&'static str] = &[
-        "version",
-        "clock",
-        "flags",
-        "timers",
-        "follows_rate",
-        "follows_max_steps",
-        "started",
-        "edges",
-        "scenes",
-        "periods",
+        "version", "clock", "flags", "timers", "follows_rate", "follows_max_steps", "started",
+        "edges", "scenes", "periods", "entered_scenes", "unfinished_routines", "unfinished_update",
     ];
+    #[rustfmt::skip]
     const VERSIONS: &'static [(u32, &'static [&'static str])] = &[
         (1, &["clock", "flags", "timers"]),
-        (
-            2,
-            &[
-                "clock",
-                "follows_rate",
-                "follows_max_steps",
-                "started",
-                "edges",
-                "scenes",
-                "periods",
-            ],
-        ),
+        (2, &["clock", "follows_rate", "follows_max_steps", "started", "edges", "scenes", "periods"]),
+        (3, &[
+            "clock", "follows_rate", "follows_max_steps", "started", "edges", "entered_scenes",
+            "periods", "unfinished_routines", "unfinished_update",
+        ]),
     ];
 
     fn read<D: Deserializer<'de>>(&mut self, field: &str, from: D) -> Result<(), D::Error> {
@@ -192,76 +162,81 @@ impl<'de, const FLAGS: usize, const TIMERS: usize> Form<'de> for Loading<FLAGS, 
             "clock" => read(&mut self.clock, from),
             "follows_rate" => read(&mut self.follows_rate, from),
             "follows_max_steps" => read(&mut self.follows_max_steps, from),
-            "started" => read(&mut self.started, from),
-            "edges" => each_item(from, |edge| self.take_edge(&edge)),
-            "scenes" => each_item(from, |scene| self.take_scene(scene)),
-            "periods" => each_item(from, |period| self.take_period(period)),
+            "started" => read(&mut self.memory.has_begun.0, from),
+            "edges" => every_item(from, |edge| self.edges.add(edge)),
+            "scenes" => every_item(from, |scene| self.take_scene(&scene)),
+            "entered_scenes" => {
+                every_item(from, |scene: SavedScene<Name, Pattern>| self.take_scene(&scene.into()))
+            }
+            "periods" => every_item(from, |period| self.take_period(period)),
+            "unfinished_routines" => every_item(from, |routine| self.take_unfinished(&routine)),
+            "unfinished_update" => read(&mut self.is_unfinished, from),
             "flags" => {
-                each_item(from, |flag| put(flag, &mut self.memory.flags, &mut self.flags_read))
+                every_item(from, |flag| put(flag, &mut self.memory.flags, &mut self.flags_read))
             }
             _ => {
-                each_item(from, |timer| put(Some(timer), &mut self.covered, &mut self.timers_read))
+                every_item(from, |timer| put(Some(timer), &mut self.covered, &mut self.timers_read))
             }
         }
     }
 }
 
+/// As [`each_item`], with room for any number.
+fn every_item<'de, T: serde::Deserialize<'de>, D: Deserializer<'de>>(
+    from: D,
+    mut take: impl FnMut(T),
+) -> Result<(), D::Error> {
+    each_item(from, |item| {
+        take(item);
+        true
+    })
+}
+
 /// Counts an item, and keeps it if there is room.
-fn put<T>(item: T, items: &mut [T], count: &mut usize) -> bool {
+fn put<T>(item: T, items: &mut [T], count: &mut usize) {
     if let Some(slot) = items.get_mut(*count) {
         *slot = item;
     }
     *count += 1;
-    true
 }
 
-impl<const FLAGS: usize, const TIMERS: usize> Loading<FLAGS, TIMERS> {
-    fn take_edge(&mut self, saved: &LoadedEdge) -> bool {
-        let likenesses = self.layout.flags.iter().map(|flag| match flag {
-            Flag::Edge(edge) => edge.likeness(saved),
-            _ => None,
-        });
-        let closest = likenesses.clone().max().flatten();
-        for (flag, likeness) in likenesses.enumerate() {
-            let is_offered = likeness == closest || likeness.is_some_and(Likeness::is_same_block);
-            if is_offered && likeness > self.likenesses[flag] {
-                self.likenesses[flag] = likeness;
-                self.memory.flags[flag] = saved.was_true;
-            }
-        }
-        true
+impl<const FLAGS: usize, const TIMERS: usize, const SEQUENCES: usize>
+    Loading<FLAGS, TIMERS, SEQUENCES>
+{
+    fn take_scene(&mut self, saved: &LoadedScene) {
+        saved.arms(self.layout.flags).for_each(|(flag, _)| self.memory.presumed[flag] = true);
     }
 
-    fn take_scene(&mut self, saved: Name) -> bool {
-        for (flag, value) in self.layout.flags.iter().zip(&mut self.memory.flags) {
-            *value |= matches!(flag, Flag::Scene(name) if saved.is(name));
+    fn take_unfinished(&mut self, saved: &Unfinished<Name, Pattern>) {
+        if let Some((sequence, progress)) = saved.load(self.layout.flags) {
+            self.memory.progress[sequence] = Some(progress);
         }
-        true
     }
 
-    fn take_period(&mut self, saved: SavedPeriod<Name>) -> bool {
+    fn take_period(&mut self, saved: SavedPeriod<Name>) {
         if let Some(timer) =
-            self.layout.periodic_phases().position(|one| saved.phase.is(one.name()))
+            periodic_phases(self.layout.plan).position(|one| saved.phase.is(one.name()))
         {
             self.periods[timer] = Some(saved);
         }
-        true
     }
 
     fn finish(&mut self) {
-        self.set_flag(|flag| matches!(flag, Flag::Startup), self.started);
-        let step = nanos(self.clock.step_delta());
+        self.edges.set_flags(&mut self.memory.flags);
+        self.set_flag(|flag| matches!(flag, Flag::Startup(_)), self.memory.has_begun.0);
+        self.set_flag(|flag| matches!(flag, Flag::Running), self.is_unfinished);
+        let Memory { flags, presumed, progress, .. } = &mut self.memory;
+        for (sequence, progress) in progress.iter().enumerate() {
+            let arms = scenes::arms_of(self.layout.flags, sequence);
+            if let Some(routine) = progress {
+                presumed[arms].fill(false);
+                flags[routine.flag] = false;
+            } else if presumed[arms.clone()].iter().filter(|&&one| one).count() == 1 {
+                flags[arms.clone()].swap_with_slice(&mut presumed[arms]);
+            }
+        }
         for (timer, period) in self.layout.periods(&self.clock).enumerate() {
-            let saved = self.periods[timer];
-            let progress = saved.map_or(0, |saved| {
-                match (saved.in_steps, period.phase.every_steps().is_some()) {
-                    (true, false) => saved.progress.0.saturating_mul(step),
-                    (false, true) => saved.progress.0 / step,
-                    _ => saved.progress.0,
-                }
-            });
-            let owed = saved.map_or(0, |saved| saved.owed.0);
-            self.memory.timers[timer] = Beat::resumed(owed, progress, period.now, period.length);
+            self.memory.timers[timer] = period.load(self.periods[timer], &self.clock);
         }
         self.clock.resume_with(
             self.follows_rate.then_some(self.layout.plan.rate()),
@@ -270,7 +245,8 @@ impl<const FLAGS: usize, const TIMERS: usize> Loading<FLAGS, TIMERS> {
     }
 
     fn finish_version_1<E: Error>(&mut self) -> Result<(), E> {
-        let mut fits = self.flags_read == FLAGS && self.timers_read == TIMERS;
+        let flags = self.layout.find(|flag| matches!(flag, Flag::Running)).unwrap_or(FLAGS);
+        let mut fits = self.flags_read == flags && self.timers_read == TIMERS;
         for (timer, Periodic { length, now, .. }) in self.layout.periods(&self.clock).enumerate() {
             let covered = self.covered[timer].unwrap_or(0);
             fits &= covered <= now && covered.is_multiple_of(length);
@@ -287,7 +263,7 @@ impl<const FLAGS: usize, const TIMERS: usize> Loading<FLAGS, TIMERS> {
     }
 
     fn set_flag(&mut self, is_wanted: fn(&Flag) -> bool, value: bool) {
-        if let Some(flag) = self.layout.flags.iter().position(is_wanted) {
+        if let Some(flag) = self.layout.find(is_wanted) {
             self.memory.flags[flag] = value;
         }
     }

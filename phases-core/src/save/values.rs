@@ -26,7 +26,9 @@ impl<'de> Deserialize<'de> for Wide {
         let rest = u64::from(rest);
         let whole = billions.checked_mul(BILLION).and_then(|whole| whole.checked_add(rest));
         whole.filter(|_| rest < BILLION).map(Self).ok_or_else(|| {
-            Error::custom(format_args!("[{billions}, {rest}] is not billions and a rest"))
+            Error::custom(format_args!(
+                "invalid number: [{billions}, {rest}] is not billions and a rest"
+            ))
         })
     }
 }

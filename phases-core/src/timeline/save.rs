@@ -40,12 +40,13 @@ impl<T: Serialize> Serialize for Timeline<T> {
 
 struct Loading<T>(Timeline<T>);
 
+const FIELDS: &[&str] = &["items", "max_len", "max_ahead", "now"];
+
 impl<'de, T: Deserialize<'de>> Form<'de> for Loading<T> {
     const NAME: &'static str = "Timeline";
     const ALL_FIELDS: &'static [&'static str] =
         &["version", "items", "max_len", "max_ahead", "now"];
-    const VERSIONS: &'static [(u32, &'static [&'static str])] =
-        &[(2, &["items", "max_len", "max_ahead", "now"])];
+    const VERSIONS: &'static [(u32, &'static [&'static str])] = &[(2, FIELDS), (3, FIELDS)];
 
     fn read<D: Deserializer<'de>>(&mut self, field: &str, from: D) -> Result<(), D::Error> {
         let timeline = &mut self.0;

@@ -25,7 +25,7 @@ use crate::time::{Exact, Time, exact, nanos};
 pub struct Timer {
     /// In nanoseconds.
     duration: u64,
-    /// Less than the duration, unless it is finished and does not repeat.
+    /// Less than the duration, unless it is finished and does not repeat, or has just been shortened.
     passed: Exact,
     repeats: bool,
     is_finished: bool,
@@ -62,23 +62,27 @@ impl Timer {
     #[inline]
     const fn pass(&mut self, delta: Exact) -> u32 {
         let duration = exact(self.duration);
-        let left = duration - self.passed;
+        let passed = self.passed.saturating_add(delta);
         let was_finished = self.is_finished;
-        self.is_finished = delta >= left;
+        self.is_finished = passed >= duration;
         if !self.is_finished {
-            self.passed += delta;
+            self.passed = passed;
             return 0;
         }
-        if !self.repeats {
+        if !self.repeats || duration == 0 {
             self.passed = duration;
-            return !was_finished as u32;
+            return (self.repeats || !was_finished) as u32;
         }
-        let Some(more) = (delta - left).checked_div(duration) else { return 1 };
-        self.passed = (delta - left) % duration;
-        if more < u32::MAX as u128 { more as u32 + 1 } else { u32::MAX }
+        // The sum could saturate, so the two are divided on their own.
+        let (ours, theirs) = (self.passed % duration, delta % duration);
+        let is_carried = theirs >= duration - ours;
+        let count = self.passed / duration + delta / duration + is_carried as u128;
+        self.passed = if is_carried { theirs - (duration - ours) } else { ours + theirs };
+        if count < u32::MAX as u128 { count as u32 } else { u32::MAX }
     }
 
-    /// Whether it has fired. For a repeating timer, whether it fired in its latest tick.
+    /// Whether it has fired. For a repeating timer, whether it fired in its latest tick, however long
+    /// ago that was. To act once for each firing, use what [`tick`](Self::tick) returns.
     #[inline]
     #[must_use]
     pub const fn is_finished(&self) -> bool {
@@ -89,7 +93,7 @@ impl Timer {
     #[must_use]
     pub const fn fraction(&self) -> f32 {
         let duration = exact(self.duration);
-        if self.passed == duration {
+        if self.passed >= duration {
             return 1.0;
         }
         ((self.passed as f64 / duration as f64) as f32).min(1.0_f32.next_down())
@@ -98,10 +102,34 @@ impl Timer {
     /// The time until it next fires, rounded up to a nanosecond.
     #[must_use]
     pub const fn remaining(&self) -> Duration {
-        Duration::from_nanos(self.duration - (self.passed >> 64) as u64)
+        Duration::from_nanos(self.duration.saturating_sub((self.passed >> 64) as u64))
     }
 
-    /// The duration that it was made with.
+    /// The time that it has counted towards its duration, rounded down to a nanosecond.
+    #[must_use]
+    pub const fn passed(&self) -> Duration {
+        Duration::from_nanos((self.passed >> 64) as u64)
+    }
+
+    /// Changes the duration, and keeps the exact time that it has counted. If that is the new duration
+    /// or more, it fires in its next tick. One that fires once and has done so stays finished.
+    ///
+    /// ```
+    /// # use phases::Timer;
+    /// # use std::time::Duration;
+    /// let mut wave = Timer::repeating(Duration::from_secs(45));
+    /// wave.tick_by(Duration::from_secs(10));
+    /// wave.set_duration(Duration::from_secs(35));
+    /// assert_eq!((wave.passed().as_secs(), wave.remaining().as_secs()), (10, 25));
+    /// ```
+    pub const fn set_duration(&mut self, duration: Duration) {
+        self.duration = nanos(duration);
+        if self.is_finished && !self.repeats {
+            self.passed = exact(self.duration);
+        }
+    }
+
+    /// How long it takes to fire.
     #[must_use]
     pub const fn duration(&self) -> Duration {
         Duration::from_nanos(self.duration)

@@ -35,12 +35,13 @@ impl Serialize for Timer {
 
 struct Loading(Timer);
 
+const FIELDS: &[&str] = &["duration", "passed", "passed_rest", "repeats", "finished"];
+
 impl<'de> Form<'de> for Loading {
     const NAME: &'static str = "Timer";
     const ALL_FIELDS: &'static [&'static str] =
         &["version", "duration", "passed", "passed_rest", "repeats", "finished"];
-    const VERSIONS: &'static [(u32, &'static [&'static str])] =
-        &[(2, &["duration", "passed", "passed_rest", "repeats", "finished"])];
+    const VERSIONS: &'static [(u32, &'static [&'static str])] = &[(2, FIELDS), (3, FIELDS)];
 
     fn read<D: Deserializer<'de>>(&mut self, field: &str, from: D) -> Result<(), D::Error> {
         let timer = &mut self.0;
@@ -58,11 +59,15 @@ impl<'de> Form<'de> for Loading {
 impl<'de> Deserialize<'de> for Timer {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         let mut form = Loading(Self::default());
-        load(&mut form, from)?;
+        let version = load(&mut form, from)?;
         let timer = form.0;
         let end = exact(timer.duration);
-        let is_over = timer.is_finished && !timer.repeats || timer.duration == 0;
-        let is_possible = if is_over { timer.passed == end } else { timer.passed < end };
+        let is_possible = if timer.is_finished && !timer.repeats {
+            timer.passed == end
+        } else {
+            // Only since version 3 can a timer have been shortened.
+            version >= 3 || timer.passed < end.max(1)
+        };
         if is_possible {
             return Ok(timer);
         }

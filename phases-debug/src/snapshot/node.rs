@@ -63,9 +63,12 @@ impl<'a> Node<'a> {
         Self::of_queue(bytes).unwrap_or(Self { bytes, is_queue: false })
     }
 
-    /// A saved queue has five fields, and begins with `version` and `events`.
+    /// A saved queue begins with `version`, `events` and `readers`. It has five fields in version 2 of
+    /// its format, which old recordings hold, and eight in version 3.
     fn of_queue(bytes: &'a [u8]) -> Option<Self> {
-        let mut rest = bytes.strip_prefix(b"\xdf\0\0\0\x05\xa7version\xce\0\0\0\x02\xa6events")?;
+        let old = bytes.strip_prefix(b"\xdf\0\0\0\x05\xa7version\xce\0\0\0\x02\xa6events");
+        let new = bytes.strip_prefix(b"\xdf\0\0\0\x08\xa7version\xce\0\0\0\x03\xa6events");
+        let mut rest = old.or(new)?;
         if rest.first() != Some(&Marker::Array32.to_u8()) {
             return None;
         }

@@ -73,10 +73,9 @@ pub(super) fn check_call(id: CallId, effects: &Effects<'_>) -> Result<(), Mistak
     let label = call.label();
     let name = &phase.name;
     if matches!(phase.kind, PhaseKind::Startup | PhaseKind::Shutdown)
-        && let Some(arm) = call.arms.iter().find(|&&arm| can_be_off(arm, blocks))
+        && call.arms.iter().any(|&arm| can_be_off(arm, blocks))
     {
-        let block = if blocks[arm.block].is_scale() { "`#[scale]`" } else { "a condition" };
-        let problem = format!("`{label}` is a `{name}` system, so it cannot be under {block}");
+        let problem = format!("`{label}` is a `{name}` system, so it cannot be under a condition");
         let help =
             "it could be missed for good; list it outside the block, or give it another phase";
         return refuse(problem, help);
@@ -98,7 +97,7 @@ pub(super) fn check_call(id: CallId, effects: &Effects<'_>) -> Result<(), Mistak
 /// rustc checks that the only arm of a `match` covers every value.
 fn can_be_off(arm: Arm, blocks: &Blocks) -> bool {
     match &blocks[arm.block].form {
-        Form::Condition(_) => true,
+        Form::Condition(_) => !blocks[arm.block].is_scale(),
         Form::Match(match_block) => match_block.arms.len() > 1 || match_block.next.is_some(),
         Form::Loop(_) => false,
     }

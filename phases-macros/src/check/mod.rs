@@ -6,6 +6,7 @@ mod events;
 mod explicit;
 mod parallel;
 mod params;
+mod reach;
 mod repeats;
 mod scenes;
 mod splits;
@@ -73,6 +74,8 @@ pub fn check(effects: &Effects<'_>, probes: &mut Vec<Probe>, errors: &mut Errors
             |&id: &CallId| calls[id].places().any(|place| rejected.outputs.contains(place));
         let suspects: Vec<CallId> = calls.ids().filter(is_suspect).collect();
         rejected.reject(suspects, errors);
+        reach::check_readers_are_reached(&rejected.rest(effects), effects, errors);
+        probes.extend(reach::unemptied_queues(&rejected.rest(effects), effects));
     }
 
     for (phase, order) in orders.with_ids() {

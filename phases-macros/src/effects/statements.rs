@@ -1,11 +1,12 @@
 //! What the statements of the tree touch.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use super::access::of_indices;
 use super::{Access, AccessKind, Cause, Effects};
 use crate::ids::BlockId;
-use crate::ir::{Arm, Hop, If, IfLet, Invocation, Loan, Statement, Subject, Test};
+use crate::ir::{Arm, Hop, If, IfLet, Invocation, Loan, Reader, Statement, Subject, Test};
 use crate::model::Variable;
 
 impl Effects<'_> {
@@ -57,13 +58,16 @@ impl Effects<'_> {
             }
             Statement::For(statement) => self.of_block[statement.hop.arm.block].clone(),
             Statement::IfLet(IfLet { hop, .. }) => self.of_pattern_tests(hop.arm.block).collect(),
-            Statement::Forget(_) | Statement::Lend(_) => {
+            Statement::Note(_) | Statement::Lend(_) => {
                 of_schedule(Variable::Memory, AccessKind::Write)
             }
             Statement::BeginFrame(_) | Statement::Steps(_) => {
                 of_schedule(Variable::Clock, AccessKind::Write)
             }
             Statement::Observed(_) => of_schedule(Variable::State, AccessKind::Read),
+            Statement::DropRequest(next) => {
+                vec![Access::new(next, AccessKind::Write, Cause::Schedule)]
+            }
             Statement::MarkOutput(output) => {
                 vec![Access::new(&output.place, AccessKind::Lend, Cause::Schedule)]
             }
@@ -98,8 +102,21 @@ impl Effects<'_> {
                 let tests = self.of_pattern_tests(test.block).chain([memory(AccessKind::Test)]);
                 tests.chain(of_borrowing(&test.subject, &Loan::default())).collect()
             }
-            Test::EnterScene(..) | Test::ExitScene(_) => vec![memory(AccessKind::Write)],
+            Test::HasEvents(readers) => {
+                let look = |reader: &Rc<Reader>| {
+                    let kind =
+                        reader.window_loop.map_or(AccessKind::Receive, |_| AccessKind::Offered);
+                    Access::new(&reader.place, kind, Cause::Param(reader.call, reader.position))
+                };
+                readers.iter().map(look).collect()
+            }
             Test::IsSet(_) => Vec::new(),
+            Test::Flag(_) | Test::IsExiting(_) | Test::IsChangingScene(_) => {
+                vec![memory(AccessKind::Test)]
+            }
+            Test::TakeFlag(_) | Test::Pauses(_) | Test::Begin(_) | Test::BeginSystem { .. } => {
+                vec![memory(AccessKind::Write)]
+            }
         }
     }
 

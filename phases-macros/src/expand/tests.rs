@@ -6,7 +6,7 @@ use fastrand::Rng;
 use proc_macro2::Group;
 
 use super::*;
-use crate::ir::{If, Local, Statement, Test};
+use crate::ir::{If, Local, Note, Statement, Test};
 use crate::model::{ConditionKind, ListingKind};
 
 fn tokens(source: &str) -> TokenStream {
@@ -259,7 +259,9 @@ impl Machine {
                     let arm = if self.test(test) { then } else { otherwise };
                     self.by_the_statements(arm);
                 }
-                Statement::Forget(flag) => _ = self.remembered.insert(flag.index(), false),
+                Statement::Note(Note::Forget(flag)) => {
+                    _ = self.remembered.insert(flag.index(), false)
+                }
                 Statement::Declare(local) => _ = self.locals.insert(local.clone(), false),
                 Statement::Set(local) => {
                     assert_eq!(self.locals.insert(local.clone(), true), Some(false))

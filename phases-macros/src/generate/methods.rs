@@ -28,7 +28,8 @@ impl Body<'_> {
         let mut methods = self.method(Kind::Update, "update", doc, body);
         methods.extend([self.render(), self.frame(), self.tick()]);
 
-        let doc = " Runs `Shutdown`, the first time that it is called.";
+        let doc =
+            " Runs the systems of `Shutdown` that have not begun, once `Startup` has finished.";
         let body = self.mutating_body(&self.code.shutdown, None);
         methods.extend([self.method(Kind::Shutdown, "shutdown", doc, body), self.scene_methods()]);
         methods

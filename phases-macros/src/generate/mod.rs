@@ -40,7 +40,7 @@ use crate::errors::{Errors, Mistake};
 use crate::gather::Site;
 use crate::ir::{Calls, Code, Phases, Program};
 use crate::model::{Keyed, Lints, Schedule};
-use crate::report::Report;
+use crate::report::{Report, SavedNames};
 
 /// All that a schedule's items are printed from. The blocks are not among them: the tree has all that
 /// the code needs of those.
@@ -140,6 +140,7 @@ impl Generator<'_> {
             timers: &self.program.timers,
             code,
             vis: &self.schedule.vis,
+            is_at_scene_change: false,
         };
         body.methods()
     }
@@ -161,20 +162,13 @@ impl Generator<'_> {
 
     /// What each queue is told about its readers.
     fn reader_statics(&self) -> TokenStream {
-        let mut code = TokenStream::new();
-        for (queue, names) in self.report.saved_names.readers.with_ids() {
+        let SavedNames { readers, build, .. } = &self.report.saved_names;
+        let definition = |(queue, names): (_, &Vec<u128>)| {
             let name = body::readers_static(queue, Span::call_site());
             let names = names.iter().copied().map(Literal::u128_unsuffixed);
-            code.extend(quote! {
-                static #name: __phases::Readers = __phases::Readers::new(&__SCHEDULE, &[#(#names),*]);
-            });
-        }
-        if !code.is_empty() {
-            code.extend(quote!(
-                static __SCHEDULE: __phases::Declaration = __phases::Declaration::NEW;
-            ));
-        }
-        code
+            quote!(static #name: __phases::Readers = __phases::Readers::new(#build, #queue, &[#(#names),*]);)
+        };
+        readers.with_ids().map(definition).collect()
     }
 }
 

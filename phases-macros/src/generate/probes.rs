@@ -55,6 +55,11 @@ impl Generator<'_> {
                     quote_spanned!(span=> (&#name).__shared().find_copy().judge();),
                 );
             }
+            ProbeKind::Unemptied => {
+                let wrapper = support(span, &["Unemptied"]);
+                let check = quote_spanned!(span=> #wrapper(#borrow).require_emptied(););
+                return self.in_function(route, quote!(use __phases::NotAQueue as _; #check));
+            }
             ProbeKind::SeparateFields(fields) => {
                 return self.in_function(route, separate_fields(place, fields, places));
             }

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Generator;
-use crate::report::{EdgeName, FlagName};
+use crate::report::{EdgeName, FlagName, RoutineName, SceneName};
 
 impl Generator<'_> {
     pub(super) fn serde_traits(&self) -> TokenStream {
@@ -45,11 +45,31 @@ impl Generator<'_> {
     }
 }
 
+fn routine(RoutineName { sequence, systems }: &RoutineName) -> TokenStream {
+    quote!(__phases::Routine { sequence: #sequence, systems: &[#(#systems),*] })
+}
+
 fn flag(name: &FlagName) -> TokenStream {
     match name {
-        FlagName::Startup => quote!(__phases::Flag::Startup),
+        FlagName::Startup(own) => {
+            let own = routine(own);
+            quote!(__phases::Flag::Startup(#own))
+        }
+        FlagName::Running => quote!(__phases::Flag::Running),
         FlagName::Shutdown => quote!(__phases::Flag::Shutdown),
-        FlagName::Scene(name) => quote!(__phases::Flag::Scene(#name)),
+        FlagName::Scene(SceneName { place, pattern, context, is_nested, enter, exit }) => {
+            let (enter, exit) = (routine(enter), routine(exit));
+            quote! {
+                __phases::Flag::Scene(__phases::Scene {
+                    place: #place,
+                    pattern: #pattern,
+                    context: #context,
+                    is_nested: #is_nested,
+                    enter: #enter,
+                    exit: #exit,
+                })
+            }
+        }
         FlagName::Edge { edge: EdgeName { block, within, phase, systems }, repeat } => quote! {
             __phases::Flag::Edge(__phases::Edge {
                 block: #block,

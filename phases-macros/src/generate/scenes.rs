@@ -7,7 +7,7 @@ use super::body::Body;
 use super::signatures::UPDATED;
 use super::{hidden_at, number, support};
 use crate::ids::Id;
-use crate::ir::{SceneChange, Statement};
+use crate::ir::{Place, SceneChange, Statement};
 use crate::limits;
 use crate::model::{Moment, Role, Variable};
 
@@ -18,10 +18,21 @@ impl Body<'_> {
             return TokenStream::new();
         }
         let mut methods = if signatures.is_observed { TokenStream::new() } else { self.queries() };
-        methods.extend(self.change_method());
-        methods.extend(self.transition("__enter_scenes", Moment::Enter, &code.enter_scenes));
+        let body = Self { is_at_scene_change: true, ..*self };
+        methods.extend([self.finish_method(), self.change_method()]);
+        methods.extend(body.transition("__enter_scenes", Moment::Enter, &code.enter_scenes));
         for change in &code.scene_changes {
-            methods.extend(self.transition(&exit_name(change), Moment::Exit, &change.exit));
+            if !change.last_reads.is_empty() {
+                let statements = body.statements(&change.last_reads);
+                methods.extend(self.private_method(&name("last_reads", change), &statements));
+            }
+            methods.extend(body.transition(
+                &name("exit_scene", change),
+                Moment::Exit,
+                &change.exit,
+            ));
+            methods
+                .extend(self.private_method(&name("change_scene", change), &self.change(change)));
         }
         methods
     }
@@ -29,12 +40,10 @@ impl Body<'_> {
     fn queries(&self) -> TokenStream {
         let state = self.signatures.parameters(&[Variable::State]);
         let changes = &self.code.scene_changes;
-        let are_asked = changes.iter().map(|change| {
-            let next = self.next_slot(change);
-            self.in_outer_scene(change, code!(#next.is_some()), &code!(false))
-        });
+        let are_asked = changes.iter().map(|change| self.is_asked(change));
         let are_entered = changes.iter().map(|change| {
-            self.in_outer_scene(change, self.is_entered(&change.is_entered), &code!(true))
+            let flag = self.scene_flag(&change.is_entered);
+            self.in_outer_scene(change, code!(self.memory.is_set(#flag)), &code!(true))
         });
         code! {
             #[inline(always)]
@@ -44,13 +53,42 @@ impl Body<'_> {
         }
     }
 
+    fn is_asked(&self, change: &SceneChange) -> TokenStream {
+        let next = self.next_slot(&change.next);
+        self.in_outer_scene(change, code!(#next.is_some()), &code!(false))
+    }
+
+    fn call_private(&self, name: &str) -> TokenStream {
+        let call = self.signatures.call(name, UPDATED, code!(time,));
+        code!(#call;)
+    }
+
+    /// Goes on with the changes that a failure has interrupted, and enters all that is not entered.
+    fn finish_method(&self) -> TokenStream {
+        let exits = self.code.scene_changes.iter().map(|change| {
+            let (sequence, call) =
+                (change.sequence, self.call_private(&name("change_scene", change)));
+            code!(if self.memory.is_exiting(#sequence) { #call })
+        });
+        let enter = self.call_private("__enter_scenes");
+        self.private_method("__finish_changes", &code!(#(#exits)* #enter))
+    }
+
     fn change_method(&self) -> TokenStream {
         let state = self.signatures.arguments(&[Variable::State]);
-        let enter = self.signatures.call("__enter_scenes", UPDATED, code!(time,));
-        let changes = self.code.scene_changes.iter().map(|change| self.change(change, &enter));
-        let most = number(limits::CHANGES_IN_A_ROW);
+        let changes = self.code.scene_changes.iter().map(|change| {
+            let (is_asked, enter) = (self.is_asked(change), self.call_private("__enter_scenes"));
+            let mut body = self.call_private(&name("change_scene", change));
+            if !change.last_reads.is_empty() {
+                let last_reads = self.call_private(&name("last_reads", change));
+                body = code!(#last_reads if #is_asked { #body });
+            }
+            code!(if #is_asked { #body #enter })
+        });
+        let (finish, most) =
+            (self.call_private("__finish_changes"), number(limits::CHANGES_IN_A_ROW));
         let body = code! {
-            #enter;
+            #finish
             for _ in 0..#most {
                 if !self.__is_change_asked(#state) { break; }
                 #(#changes)*
@@ -60,31 +98,32 @@ impl Body<'_> {
         code!(#[cold] #method)
     }
 
-    /// The change of one match, if it is asked for. The assignment is made even if `exit` fails or
-    /// panics.
-    fn change(&self, change: &SceneChange, enter: &TokenStream) -> TokenStream {
+    /// Takes the request, exits the old scene and assigns the new one. If `exit { }` fails or panics, the
+    /// request goes back, unless one of its systems has made another.
+    fn change(&self, change: &SceneChange) -> TokenStream {
         let Self { signatures, places, .. } = self;
-        let next = hidden_at("next", change.next.span);
-        let slot = self.next_slot(change);
-        let none = code!(::core::option::Option::None);
-        let request = self.in_outer_scene(change, code!(#slot.take()), &none);
+        let route = change.outer.as_ref().map_or(&[][..], |(_, route)| route);
+        let (slot, sequence) = (self.next_slot(&change.next), change.sequence);
+        let request =
+            places.value_along(route, code!(#slot.take()), &code!(::core::option::Option::None));
 
-        let method = signatures.method_name(&exit_name(change));
+        let method = signatures.method_name(&name("exit_scene", change));
         let (arguments, observer) = (signatures.arguments(UPDATED), signatures.observer_argument());
         let exit = code!(schedule.#method(#arguments time, #observer));
-        let scene = places.place(&change.scene, true);
-        let route = change.outer.as_ref().map_or(&[][..], |(_, route)| route);
-        let assignment = places.along(route, quote_spanned!(change.next.span=> #scene = #next;));
-        let (start, end) = (number(change.flags.start), number(change.flags.end));
-        let leave = code!(schedule.memory.leave_scenes(#start..#end); #assignment);
+        let (scene, next) =
+            (places.place(&change.scene, true), hidden_at("next", change.next.span));
+        let assignment = quote_spanned!(change.next.span=> #scene = #next;);
+        let settle = places.along(route, code! {
+            if schedule.memory.is_exiting(#sequence) { #slot.get_or_insert(#next); } else { #assignment }
+        });
 
         let state = signatures.arguments(&[Variable::State]);
         let question_mark = signatures.question_mark();
         code! {
-            if let ::core::option::Option::Some(#next) = #request {
-                __phases::finally(self, #state |schedule, #state| #exit, |schedule, #state| { #leave }) #question_mark;
-                #enter;
-            }
+            let request = #request;
+            __phases::finally(self, #state |schedule, #state| #exit, |schedule, #state| {
+                if let ::core::option::Option::Some(#next) = request { #settle }
+            }) #question_mark;
         }
     }
 
@@ -107,7 +146,7 @@ impl Body<'_> {
     }
 
     /// A `&mut Option` of the `next` place.
-    fn next_slot(&self, SceneChange { next, .. }: &SceneChange) -> TokenStream {
+    pub(super) fn next_slot(&self, next: &Place) -> TokenStream {
         let slot = support(next.span, &["NextScene", "slot"]);
         let borrow = self.places.borrow(next, true);
         quote_spanned!(next.span=> #slot(#borrow))
@@ -122,10 +161,11 @@ impl Body<'_> {
     ) -> TokenStream {
         let Some((flag, route)) = &change.outer else { return value };
         let value = self.places.value_along(route, value, fallback);
-        code!((if self.memory.is_in_scene(#flag) { #value } else { #fallback }))
+        code!((if self.memory.is_set(#flag) { #value } else { #fallback }))
     }
 }
 
-fn exit_name(change: &SceneChange) -> String {
-    format!("__exit_scene_{}", change.is_entered.block.index())
+/// The name of one of a match's methods.
+fn name(job: &str, change: &SceneChange) -> String {
+    format!("__{job}_{}", change.sequence.index())
 }

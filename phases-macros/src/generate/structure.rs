@@ -92,6 +92,7 @@ impl Generator<'_> {
             }
             /// The clock, to pause it or to set its scale or rate.
             #vis const fn clock_mut(&mut self) -> &mut #krate::Clock {
+                self.memory.note_clock(&self.clock);
                 &mut self.clock
             }
             #timings

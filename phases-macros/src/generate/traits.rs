@@ -32,6 +32,7 @@ impl Generator<'_> {
         let (_, arguments, bounds) = self.schedule.generics.split_for_impl();
         let flags = number(self.program.flags.len());
         let timers = number(self.program.timers.len());
+        let sequences = number(self.program.sequence_count);
         let stopwatches = if self.schedule.options.timings.is_some() {
             let count = self.stopwatch_count();
             quote!(#krate::__private::Stopwatches<#count>)
@@ -40,7 +41,7 @@ impl Generator<'_> {
         };
         quote! {
             impl #parameters #krate::__private::Planned<#name #arguments> for () #bounds {
-                type Memory = #krate::__private::Memory<#flags, #timers>;
+                type Memory = #krate::__private::Memory<#flags, #timers, #sequences>;
                 type Stopwatches = #stopwatches;
             }
         }

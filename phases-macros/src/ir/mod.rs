@@ -42,6 +42,7 @@ mod place;
 mod probe;
 mod program;
 mod route;
+mod test;
 mod tree;
 
 pub use block::{Arm, Block, Blocks, Condition, Form, LoopBlock, MatchArm, MatchBlock, Transition};
@@ -54,12 +55,14 @@ pub use phase::{BuiltIn, Phase, Phases};
 pub use place::{Advice, Place, Root};
 pub use probe::{Probe, ProbeKind};
 pub use program::{
-    Code, Flag, Invocation, Output, Program, Queue, Reader, SceneChange, SceneCheck, SceneTest,
+    Code, Flag, Invocation, Output, Program, Queue, Reader, Routine, RoutineKind, SceneChange,
+    SceneCheck, SceneTest, Senders,
 };
 pub use route::{Hop, Loan, PatternTokens, Route};
+pub use test::{Local, Note, Test};
 pub use tree::{
-    Case, For, Fork, If, IfLet, Lend, Local, Match, PhaseRun, QueueAction, QueueOperation, Search,
-    Statement, Steps, Test, calls_in,
+    Case, For, Fork, If, IfLet, Lend, Match, PhaseRun, QueueAction, QueueOperation, Search,
+    Statement, Steps, calls_in,
 };
 
 use crate::ids::{CallId, IdVec, ParallelId, PhaseId};

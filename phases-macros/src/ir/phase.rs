@@ -77,8 +77,7 @@ impl Phases<'_> {
         self.ids().find(|&id| self[id].moment == Some(moment))
     }
 
-    /// The phase of a system that names none.
-    pub fn default_phase(&self) -> Option<PhaseId> {
-        self.ids().find(|&id| self[id].built_in == Some(BuiltIn::Update))
+    pub fn built_in(&self, phase: BuiltIn) -> Option<PhaseId> {
+        self.ids().find(|&id| self[id].built_in == Some(phase))
     }
 }

@@ -43,4 +43,6 @@ pub enum ProbeKind {
     /// The place is a queue that counts as another than a second one, so one of these pairs of
     /// constant indices must differ.
     DifferentIndices(Vec<[Part; 2]>),
+    /// A system takes the place by `&` and nothing empties it, so it must not be a queue.
+    Unemptied,
 }

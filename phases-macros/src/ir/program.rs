@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::{Arm, Pattern, Place, Route, Statement, Subject};
-use crate::ids::{BlockId, CallId, FlagId, IdVec, PhaseId, QueueId, SlotId, TimerId};
+use crate::ids::{BlockId, CallId, FlagId, IdVec, PhaseId, QueueId, SequenceId, SlotId, TimerId};
 
 pub struct Program {
     pub plain: Code,
@@ -14,6 +14,7 @@ pub struct Program {
     pub flags: IdVec<FlagId, Flag>,
     /// The phase of each timer.
     pub timers: IdVec<TimerId, PhaseId>,
+    pub sequence_count: usize,
     /// The readers of each queue, by slot.
     pub readers: IdVec<QueueId, Vec<Rc<Reader>>>,
 }
@@ -34,22 +35,53 @@ pub struct Code {
 impl Code {
     pub fn bodies_mut(&mut self) -> impl Iterator<Item = &mut Vec<Statement>> {
         let render = self.render.iter_mut().map(|(_, body)| body);
-        let exits = self.scene_changes.iter_mut().map(|change| &mut change.exit);
+        let exits =
+            self.scene_changes.iter_mut().flat_map(|one| [&mut one.last_reads, &mut one.exit]);
         let others = [&mut self.shutdown, &mut self.enter_scenes];
         [&mut self.update].into_iter().chain(render).chain(others).chain(exits)
+    }
+
+    /// All that a check for a scene change can run.
+    pub fn scene_statements(&self) -> impl Iterator<Item = &Statement> {
+        let exits =
+            self.scene_changes.iter().flat_map(|one| one.last_reads.iter().chain(&one.exit));
+        exits.chain(&self.enter_scenes)
     }
 }
 
 /// A `bool` that the schedule remembers.
 pub enum Flag {
-    /// `Startup` has begun.
-    Startup,
-    /// `Shutdown` has begun.
+    /// `Startup` has finished.
+    Startup(Rc<Routine>),
+    /// `Shutdown` has finished.
     Shutdown,
     /// The condition held when that phase last checked it.
     Edge { block: BlockId, phase: PhaseId },
     /// The scene is entered.
-    Scene(Arm),
+    Scene { scene: Arm, enter: Rc<Routine>, exit: Rc<Routine> },
+    /// The update is not paused. Between updates this is set only after a failure.
+    Running,
+}
+
+/// Systems that run once: those of `Startup`, of `Shutdown`, or of one scene's `enter { }` or `exit { }`.
+#[derive(Debug)]
+pub struct Routine {
+    pub kind: RoutineKind,
+    pub sequence: SequenceId,
+    pub flag: FlagId,
+    /// In running order.
+    pub calls: Vec<CallId>,
+}
+
+#[derive(Debug)]
+pub enum RoutineKind {
+    Once,
+    /// `arms` has the flags of the match, and those of the matches inside it follow up to `end`.
+    Enter {
+        arms: Range<usize>,
+        end: usize,
+    },
+    Exit,
 }
 
 /// How one `#[next]` match changes its scene.
@@ -60,8 +92,9 @@ pub struct SceneChange {
     /// The flag of the scene around the match, and the patterns of all scenes around it.
     pub outer: Option<(FlagId, Route)>,
     pub is_entered: Rc<SceneTest>,
-    /// The flags of the match's arms, and of the matches inside them.
-    pub flags: Range<usize>,
+    pub sequence: SequenceId,
+    /// Runs the readers for which events wait. They may still change the request.
+    pub last_reads: Vec<Statement>,
     /// The match's readers skip, and then the old scene exits.
     pub exit: Vec<Statement>,
 }
@@ -119,6 +152,28 @@ pub struct Reader {
     pub is_output: bool,
     /// The loop that opens a window for this reader.
     pub window_loop: Option<Arm>,
+    /// The reader waits for a step or a period, and so is off in a pause.
+    pub waits: bool,
+    /// The reader is a step's that can be off, and steps may send to its queue.
+    pub keeps_steps: bool,
+    pub senders: Senders,
+}
+
+/// Which systems may send to a queue. One that takes the queue by `&mut`, or a place around it, may.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Senders {
+    pub after_input: bool,
+    /// In a step, or at a change of scene.
+    pub step: bool,
+    /// At a change of scene, and by an `EventWriter`.
+    pub scene_change: bool,
+}
+
+impl Reader {
+    /// Whether only the caller and the phases up to `Input` send to the queue.
+    pub fn is_of_input(&self) -> bool {
+        !self.senders.after_input
+    }
 }
 
 /// A queue of `outputs:`.

@@ -1,16 +1,15 @@
 //! The code of a method, as a tree. Each statement holds all that is needed to print it.
 
-use std::ops::Range;
 use std::rc::Rc;
 
 use proc_macro2::Span;
 
 use super::{
-    Arm, Binding, Expression, Hop, Invocation, Loan, Output, Pattern, Place, Reader, Route,
-    SceneCheck, SceneTest, Subject,
+    Arm, Binding, Expression, Hop, Invocation, Loan, Local, Note, Output, Pattern, Place, Reader,
+    Route, SceneCheck, Subject, Test,
 };
-use crate::ids::{BlockId, CallId, FlagId, PhaseId, TimerId};
-use crate::model::{ConditionKind, Lints};
+use crate::ids::{BlockId, CallId, PhaseId, TimerId};
+use crate::model::Lints;
 
 #[derive(Clone, Debug)]
 pub enum Statement {
@@ -18,7 +17,13 @@ pub enum Statement {
     BeginFrame(Vec<TimerId>),
     Steps(Steps),
     Phase(PhaseRun),
+    /// The readers of a phase that run before their scene exits, with the time of the change.
+    LastRead(PhaseId, Vec<Statement>),
     CheckScenes(SceneCheck),
+    /// Completes the changes of scene that a failure has interrupted.
+    FinishSceneChanges,
+    /// Empties the `next` place of a match whose outer scene ends.
+    DropRequest(Rc<Place>),
     /// Tells a queue that it is an output.
     MarkOutput(Rc<Output>),
 
@@ -32,8 +37,7 @@ pub enum Statement {
     Search(Search),
     /// Ends the [`Search`] around it.
     Found,
-    /// Notes that the condition of an `enter` does not hold, as a block around it is off.
-    Forget(FlagId),
+    Note(Note),
 
     /// Declares a local that is not set.
     Declare(Local),
@@ -58,6 +62,8 @@ pub struct Steps {
     /// A system can change the clock, so the limit on steps is checked before each.
     pub checks_guard: bool,
     pub body: Vec<Statement>,
+    /// Follows the last step, if there was one.
+    pub after: Vec<Statement>,
     /// Runs in an update without a step.
     pub idle: Vec<Statement>,
 }
@@ -66,8 +72,6 @@ pub struct Steps {
 #[derive(Clone, Debug)]
 pub struct PhaseRun {
     pub phase: PhaseId,
-    /// The flag that makes `Startup` or `Shutdown` run once.
-    pub once: Option<FlagId>,
     /// The timer of an `every` phase.
     pub timer: Option<TimerId>,
     pub body: Vec<Statement>,
@@ -93,6 +97,14 @@ pub enum QueueAction {
     OpenWindow,
     /// Frees the events that all readers have passed.
     Free,
+    /// Notes how many events were sent before any pause. `lower/pauses.rs` explains this and the rest.
+    NoteRunning,
+    /// As `Skip`, for the events since `NoteRunning`.
+    SkipPause,
+    /// Notes how many events a step may have sent.
+    NoteStep,
+    /// As `Skip`, for the events since `NoteStep`.
+    SkipSinceStep,
 }
 
 #[derive(Clone, Debug)]
@@ -101,35 +113,6 @@ pub struct If {
     pub lints: Lints,
     pub then: Vec<Statement>,
     pub otherwise: Vec<Statement>,
-}
-
-#[derive(Clone, Debug)]
-pub enum Test {
-    Condition(BlockId, Rc<Expression>),
-    /// The factor is above zero. It goes into the block's [`Local::Scale`] if that is declared, and
-    /// otherwise into a local of the first branch.
-    Scale {
-        block: BlockId,
-        factor: Rc<Expression>,
-        span: Span,
-        is_declared: bool,
-    },
-    /// An `enter` or `exit` fires.
-    Edge {
-        block: BlockId,
-        kind: ConditionKind,
-        flag: FlagId,
-        /// `None` if a block around the edge is off, which counts as `false`.
-        condition: Option<Rc<Expression>>,
-        /// If false, the flag is read but not updated.
-        remembers: bool,
-    },
-    IsSet(Local),
-    IsEntered(Rc<SceneTest>),
-    /// Notes that a scene is entered, and holds if it was not. The range has the flags to clear.
-    EnterScene(FlagId, Range<usize>),
-    /// Notes that a scene is left, and holds if it was entered.
-    ExitScene(FlagId),
 }
 
 /// Chooses the arm of a block.
@@ -189,18 +172,6 @@ pub struct Search {
     pub otherwise: Vec<Statement>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Local {
-    /// A `bool`: the arm was chosen in this run of the phase.
-    Chosen(Arm),
-    /// A `bool`: the patterns that were just tested again all match.
-    StillMatches,
-    /// The factor of a `#[scale]`.
-    Scale(BlockId),
-    /// The names of an arm that matches an expression, which is evaluated only once.
-    Names(Arm, Vec<Rc<Binding>>),
-}
-
 #[derive(Clone, Debug)]
 pub struct Lend {
     pub arm: Arm,
@@ -225,7 +196,7 @@ pub struct Fork {
 macro_rules! lists {
     ($statement:expr, $iter:ident, $($borrow:tt)*) => {
         match $statement {
-            Self::Steps(Steps { body, idle, .. }) => vec![body, idle],
+            Self::Steps(Steps { body, after, idle, .. }) => vec![body, after, idle],
             Self::Phase(PhaseRun { body, after_run, idle, .. }) => vec![idle, body, after_run],
             Self::If(If { then, otherwise, .. })
             | Self::IfLet(IfLet { then, otherwise, .. })
@@ -233,7 +204,10 @@ macro_rules! lists {
             Self::Match(statement) => statement.cases.$iter().map(|case| $($borrow)* case.body).collect(),
             Self::For(For { before, body, after, .. }) => vec![before, body, after],
             Self::Fork(fork) => fork.branches.$iter().collect(),
-            Self::Lend(Lend { body, .. }) | Self::Part(body) | Self::Observed(body) => vec![body],
+            Self::Lend(Lend { body, .. })
+            | Self::LastRead(_, body)
+            | Self::Part(body)
+            | Self::Observed(body) => vec![body],
             _ => Vec::new(),
         }
     };
@@ -242,6 +216,15 @@ macro_rules! lists {
 impl Statement {
     pub fn branch(test: Test, lints: &Lints, then: Vec<Self>, otherwise: Vec<Self>) -> Self {
         Self::If(If { test, lints: lints.clone(), then, otherwise })
+    }
+
+    /// A branch of the schedule's own, which no lint attribute covers.
+    pub fn either(test: Test, then: Vec<Self>, otherwise: Vec<Self>) -> Self {
+        Self::branch(test, &Lints::default(), then, otherwise)
+    }
+
+    pub fn when(test: Test, then: Vec<Self>) -> Self {
+        Self::either(test, then, Vec::new())
     }
 
     pub fn lists(&self) -> Vec<&Vec<Self>> {

@@ -6,20 +6,43 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use phases_core::PhaseKind;
+
 use super::retests::Item;
 use super::{Context, queues, scenes};
 use crate::effects::{AccessKind, Cause};
 use crate::ids::{BlockId, CallId, FlagId};
-use crate::ir::{Arm, Case, Form, Invocation, Loan, Match, QueueAction, Reader, Statement, Test};
-use crate::model::{ConditionKind, Variable};
+use crate::ir::{
+    Arm, Case, Form, Invocation, Loan, Match, Note, QueueAction, Reader, Statement, Test,
+};
+use crate::model::{ConditionKind, Role, Variable};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
     Run,
-    /// The phase does not run in this update. Only the readers that are off do anything.
+    /// The scene is about to exit. Only the readers for which events wait run, and none skips.
+    LastRead,
+    /// An `every` phase is not due. Only the readers that are off do anything.
     Idle,
+    /// The same for a step phase, in an update without a step.
+    Stepless,
     /// Finds out whether one reader is on for any element of a loop.
     Search,
+}
+
+impl Mode {
+    pub fn runs_systems(self) -> bool {
+        matches!(self, Self::Run | Self::LastRead)
+    }
+
+    /// What a reader that is off does.
+    pub fn skip(self, reader: &Reader) -> QueueAction {
+        if self == Self::Stepless && reader.keeps_steps {
+            QueueAction::SkipSinceStep
+        } else {
+            QueueAction::Skip
+        }
+    }
 }
 
 /// Lowers calls of one phase.
@@ -91,9 +114,15 @@ impl<'a> Lowering<'a> {
     }
 
     fn call(&self, id: CallId) -> Option<Statement> {
+        let call = || Statement::Call(Rc::new(self.invocation(id)));
         match self.mode {
-            Mode::Run => Some(Statement::Call(Rc::new(self.invocation(id)))),
-            Mode::Idle => None,
+            Mode::LastRead if !self.context.effects.calls[id].takes(Role::Each) => {
+                let readers =
+                    self.context.queues.of_call[id].iter().filter(|one| !one.is_of_input());
+                Some(Statement::when(Test::HasEvents(readers.cloned().collect()), vec![call()]))
+            }
+            Mode::Run | Mode::LastRead => Some(call()),
+            Mode::Idle | Mode::Stepless => None,
             Mode::Search => Some(Statement::Found),
         }
     }
@@ -158,6 +187,7 @@ impl<'a> Lowering<'a> {
             };
         };
         let expression = condition.expression.clone();
+        let is_in_step = self.context.effects.resolved.phase_of(call).kind == PhaseKind::Step;
         let test = match condition.kind {
             ConditionKind::If => Test::Condition(id, expression),
             ConditionKind::Scale => Test::Scale {
@@ -165,6 +195,7 @@ impl<'a> Lowering<'a> {
                 factor: expression,
                 span: block.span,
                 is_declared: is_torn,
+                is_in_step,
             },
             kind => Test::Edge {
                 block: id,
@@ -174,12 +205,9 @@ impl<'a> Lowering<'a> {
                 remembers: self.mode == Mode::Run,
             },
         };
-        vec![Statement::branch(
-            test,
-            &block.lints,
-            body(Arm::first(id)),
-            body(Arm { block: id, position: 1 }),
-        )]
+        let can_be_off = is_in_step || !block.is_scale();
+        let otherwise = if can_be_off { body(Arm { block: id, position: 1 }) } else { Vec::new() };
+        vec![Statement::branch(test, &block.lints, body(Arm::first(id)), otherwise)]
     }
 
     pub fn edge_flag(&self, call: CallId, block: BlockId) -> FlagId {
@@ -212,7 +240,10 @@ impl<'a> Lowering<'a> {
             reader.place.is_through(own) && self.is_other_variant(own, arms[depth], all)
         };
         let flags = self.enter_flags(calls, arms.len());
-        let statements = self.off(calls, &flags, outer, &is_absent);
+        // While time stands, an `enter` sees no change.
+        let is_frozen = self.context.effects.blocks[arms[depth].block].is_scale();
+        let forgotten = if is_frozen { &BTreeSet::new() } else { &flags };
+        let statements = self.off(calls, forgotten, outer, &is_absent);
         Item { can_run: false, ..Item::new(calls, flags, statements) }
     }
 
@@ -243,20 +274,24 @@ impl<'a> Lowering<'a> {
         open: &[Arm],
         is_absent: &dyn Fn(&Reader) -> bool,
     ) -> Vec<Statement> {
-        if self.mode == Mode::Search {
+        if matches!(self.mode, Mode::Search | Mode::LastRead) {
             return Vec::new();
         }
-        let forgets =
-            enter_flags.iter().filter(|_| self.mode == Mode::Run).copied().map(Statement::Forget);
         let readers = calls.iter().flat_map(|&call| &self.context.queues.of_call[call]);
         // Inside the loop that has a window for a reader, other elements may still need its events.
         let skipping = readers.filter(|reader| {
             !is_absent(reader) && reader.window_loop.is_none_or(|arm| !open.contains(&arm))
         });
         let skips = skipping.filter_map(|reader| {
-            queues::operation(QueueAction::Skip, reader, |arm| !open.contains(&arm))
+            queues::operation(self.mode.skip(reader), reader, |arm| !open.contains(&arm))
         });
-        forgets.chain(skips).collect()
+        self.forget(enter_flags).into_iter().chain(skips).collect()
+    }
+
+    /// Makes `enter` blocks see that their conditions do not hold.
+    pub fn forget(&self, flags: &BTreeSet<FlagId>) -> Vec<Statement> {
+        let flags = flags.iter().filter(|_| self.mode == Mode::Run);
+        flags.map(|&flag| Statement::Note(Note::Forget(flag))).collect()
     }
 }
 

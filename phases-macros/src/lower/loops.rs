@@ -18,7 +18,7 @@ impl Lowering<'_> {
             readers.filter(|reader| reader.window_loop == Some(arm)).collect();
         let operation =
             |action, reader| queues::operation(action, reader, |arm| !outer.contains(&arm));
-        let running = || windowed.iter().copied().filter(|_| self.mode == Mode::Run);
+        let running = || windowed.iter().copied().filter(|_| self.mode.runs_systems());
 
         // A system may end an arm around the loop for all the later elements.
         let ended = self.ended_by(calls, outer);
@@ -39,10 +39,10 @@ impl Lowering<'_> {
         })];
 
         // In an update without its phase, a reader skips if it is off for every element.
-        for reader in windowed.iter().filter(|_| self.mode == Mode::Idle) {
+        for reader in windowed.iter().filter(|_| matches!(self.mode, Mode::Idle | Mode::Stepless)) {
             if self.arms(reader.call)[arms.len()..].iter().any(|&inner| !blocks.is_loop(inner)) {
                 let body = Self { mode: Mode::Search, ..*self }.for_loop(&[reader.call], arms);
-                let otherwise = operation(QueueAction::Skip, reader).into_iter().collect();
+                let otherwise = operation(self.mode.skip(reader), reader).into_iter().collect();
                 statements.push(Statement::Search(Search { body, otherwise }));
             }
         }

@@ -3,8 +3,10 @@
 
 mod blocks;
 mod frame;
+mod last_reads;
 mod loops;
 mod memory;
+mod pauses;
 mod queues;
 mod retests;
 mod scenes;
@@ -24,14 +26,15 @@ struct Context<'a> {
 }
 
 pub fn lower(effects: &Effects<'_>) -> Program {
-    let memory = Memory::new(effects);
     let queues = Queues::new(effects);
+    let memory = Memory::new(effects, &queues);
     let plain = frame::code(Context { effects, memory: &memory, queues: &queues });
     Program {
         plain,
         observed: None,
         flags: memory.flags,
         timers: memory.timers,
+        sequence_count: memory.sequence_count,
         readers: queues.of_queue,
     }
 }

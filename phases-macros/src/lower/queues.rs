@@ -2,9 +2,14 @@
 
 use std::rc::Rc;
 
-use crate::effects::{Alias, Effects, PlaceMap, compare, overlap};
+use phases_core::PhaseKind;
+
+use crate::effects::{AccessKind, Alias, Effects, PlaceMap, compare, overlap};
 use crate::ids::{CallId, Id, IdVec, QueueId, SlotId};
-use crate::ir::{Arm, Hop, Output, Place, Queue, QueueAction, QueueOperation, Reader, Statement};
+use crate::ir::{
+    Arm, BuiltIn, Hop, Output, Place, Queue, QueueAction, QueueOperation, Reader, Senders,
+    Statement,
+};
 use crate::model::Variable;
 
 pub(super) struct Queues {
@@ -42,12 +47,19 @@ impl Queues {
         };
         let outputs: Vec<Rc<Output>> = resolved.outputs.iter().map(output).collect();
 
+        let senders = if members.is_empty() { PlaceMap::default() } else { senders(effects) };
         let mut of_call = resolved.calls.map(|_| Vec::new());
         let mut of_queue = members.map(|_| Vec::new());
         for (id, members) in members.with_ids() {
             let is_output =
                 outputs.iter().any(|output| output.queue.is_some_and(|queue| queue.id == id));
             for (slot, &(call, position, place)) in members.iter().enumerate() {
+                let phase = resolved.phase_of(call);
+                let is_in_step = phase.kind == PhaseKind::Step;
+                let can_be_off =
+                    resolved.calls[call].arms.iter().any(|&arm| !effects.blocks.is_loop(arm));
+                let overlapping = senders.overlapping(&place.location).map(|(_, senders)| *senders);
+                let senders = overlapping.fold(Senders::default(), either);
                 let reader = Rc::new(Reader {
                     call,
                     position,
@@ -56,6 +68,9 @@ impl Queues {
                     slot: SlotId::from_index(slot),
                     is_output,
                     window_loop: resolved.calls[call].window_loop(place, effects.blocks),
+                    waits: is_in_step || phase.every.is_some(),
+                    keeps_steps: is_in_step && can_be_off && senders.step,
+                    senders,
                 });
                 of_queue[id].push(reader.clone());
                 of_call[call].push(reader);
@@ -63,6 +78,11 @@ impl Queues {
             }
         }
         Self { of_queue, of_call, outputs }
+    }
+
+    /// The readers that wait for a step or a period.
+    pub fn waiting(&self) -> impl Iterator<Item = &Rc<Reader>> {
+        self.of_queue.iter().flatten().filter(|reader| reader.waits)
     }
 
     /// Only these need to know that they are outputs: they must keep what their readers have passed.
@@ -93,6 +113,34 @@ impl Queues {
                 || scenes.any(|scene| overlap(&scene.location, &output.place.location))
         };
         self.outputs_with_readers().filter(is_replaced).cloned().collect()
+    }
+}
+
+/// Which systems write each place.
+fn senders(effects: &Effects<'_>) -> PlaceMap<Senders> {
+    let resolved = effects.resolved;
+    let input = resolved.phases.built_in(BuiltIn::Input);
+    let mut senders = PlaceMap::default();
+    for (id, call) in resolved.listed_calls() {
+        let is_at_change = call.transition.is_some();
+        for access in effects.of_call[id].iter().filter(|access| access.writes()) {
+            let own = Senders {
+                after_input: is_at_change || Some(call.phase) > input,
+                step: is_at_change || resolved.phase_of(id).kind == PhaseKind::Step,
+                scene_change: is_at_change && access.kind == AccessKind::Send,
+            };
+            let known = senders.entry(&access.place.location);
+            *known = either(*known, own);
+        }
+    }
+    senders
+}
+
+fn either(first: Senders, second: Senders) -> Senders {
+    Senders {
+        after_input: first.after_input || second.after_input,
+        step: first.step || second.step,
+        scene_change: first.scene_change || second.scene_change,
     }
 }
 

@@ -13,10 +13,9 @@
 
 use std::collections::BTreeSet;
 
-use super::blocks::{Lowering, Mode};
+use super::blocks::Lowering;
 use crate::ids::{CallId, FlagId};
 use crate::ir::{Arm, Hop, IfLet, Local, Statement, Test};
-use crate::model::Lints;
 
 /// Statements that run together or not at all.
 pub(super) struct Item {
@@ -47,7 +46,7 @@ impl Lowering<'_> {
         let required = arms[effects.blocks.first_required(arms)..].iter().copied();
         required
             .filter(|&arm| {
-                self.mode == Mode::Run && calls.iter().any(|&call| effects.may_end(call, arm))
+                self.mode.runs_systems() && calls.iter().any(|&call| effects.may_end(call, arm))
             })
             .collect()
     }
@@ -110,12 +109,7 @@ impl Lowering<'_> {
         statements.push(Statement::Declare(Local::StillMatches));
         statements
             .extend(ended.iter().rfold(set, |inner, &arm| self.retest(arm, inner, Vec::new())));
-        statements.push(Statement::branch(
-            Test::IsSet(Local::StillMatches),
-            &Lints::default(),
-            then,
-            otherwise,
-        ));
+        statements.push(Statement::either(Test::IsSet(Local::StillMatches), then, otherwise));
         statements
     }
 

@@ -1,18 +1,19 @@
 //! `#[next]` matches: what a change of scene runs, and where a frame must look for one.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use phases_core::PhaseKind;
 
-use super::Context;
 use super::blocks::{Lowering, Mode, match_statement};
 use super::retests::Item;
+use super::{Context, last_reads, pauses};
 use crate::ids::{BlockId, CallId, PhaseId};
 use crate::ir::{
-    Arm, Hop, Loan, Reader, SceneChange, SceneCheck, SceneTest, Statement, Test, Transition,
+    Arm, Block, Hop, Loan, Note, Place, Reader, SceneChange, SceneCheck, SceneTest, Statement,
+    Test, Transition, calls_in,
 };
-use crate::model::{Lints, Moment};
+use crate::model::{ConditionKind, Moment};
 
 /// The check that an update begins with. The caller may have asked for a change, or replaced the state.
 pub(super) fn first_check(context: Context<'_>) -> Option<Statement> {
@@ -41,13 +42,17 @@ pub(super) fn check_after(context: Context<'_>, phase: PhaseId) -> Option<Statem
     }))
 }
 
-/// The matches whose scene may not have been entered when a phase comes to them.
-pub(super) fn maybe_unentered(context: Context<'_>, phase: PhaseId) -> BTreeSet<BlockId> {
+/// The matches whose scene may not have been entered when a phase comes to them, among `calls`.
+pub(super) fn maybe_unentered(
+    context: Context<'_>,
+    phase: PhaseId,
+    calls: &[CallId],
+) -> BTreeSet<BlockId> {
     let effects = context.effects;
     let resolved = effects.resolved;
     // What an `exit { }` replaces is entered right after it.
-    let phases = resolved.phases.of_moment(Moment::Enter).into_iter().chain([phase]);
-    let suspects = phases.flat_map(|phase| &resolved.orders[phase].calls);
+    let entering = resolved.phases.of_moment(Moment::Enter).into_iter();
+    let suspects = entering.flat_map(|phase| &resolved.orders[phase].calls).chain(calls);
     let may_be_unentered = |&block: &BlockId| {
         resolved.phases[phase].kind == PhaseKind::Render
             || suspects.clone().any(|&call| effects.may_replace_scene(call, block))
@@ -57,20 +62,26 @@ pub(super) fn maybe_unentered(context: Context<'_>, phase: PhaseId) -> BTreeSet<
 
 pub(super) fn is_entered(context: Context<'_>, block: BlockId) -> Option<Rc<SceneTest>> {
     let blocks = context.effects.blocks;
-    let case = |arm: Arm| Some((blocks.pattern(arm)?.clone(), context.memory.scenes[&arm]));
+    let case = |arm: Arm| Some((blocks.pattern(arm)?.clone(), context.memory.scene_flag(arm)));
     let arms = blocks.arms(block).filter_map(case).collect();
     Some(Rc::new(SceneTest { block, subject: blocks[block].subject()?.clone(), arms }))
 }
 
+/// `None` if the schedule has no scenes.
+pub(super) fn is_changing(context: Context<'_>) -> Option<Test> {
+    let count = context.memory.matches.len();
+    (count > 0).then_some(Test::IsChangingScene(count))
+}
+
 /// Enters the scenes that are not entered, outer ones first.
 pub(super) fn enter(context: Context<'_>) -> Vec<Statement> {
-    let transitions = Transitions::new(context, Moment::Enter);
-    transitions.inner_matches(&[]).into_iter().flat_map(|item| item.statements).collect()
+    let items = Transitions::new(context, None).inner_matches(&[]);
+    let statements = items.into_iter().flat_map(|item| item.statements);
+    statements.chain(pauses::after_entering(context)).collect()
 }
 
 pub(super) fn changes(context: Context<'_>) -> Vec<SceneChange> {
-    let blocks = context.effects.blocks;
-    let transitions = Transitions::new(context, Moment::Exit);
+    let (blocks, memory) = (context.effects.blocks, context.memory);
     let change = |id: BlockId| {
         let block = &blocks[id];
         let hops = block.outer.iter().filter_map(|&arm| Hop::testing(arm, blocks));
@@ -78,96 +89,96 @@ pub(super) fn changes(context: Context<'_>) -> Vec<SceneChange> {
         Some(SceneChange {
             scene: block.matched_place()?.clone(),
             next: block.next()?.clone(),
-            outer: block.outer.last().map(|parent| (context.memory.scenes[parent], route)),
+            outer: block.outer.last().map(|&parent| (memory.scene_flag(parent), route)),
             is_entered: is_entered(context, id)?,
-            flags: context.memory.scene_ranges[&id].clone(),
-            exit: transitions.exit_statements(id),
+            sequence: memory.matches[&id].sequence,
+            last_reads: last_reads::statements(context, id),
+            exit: Transitions::new(context, Some(id)).exit_statements(id),
         })
     };
     context.effects.scene_blocks().filter_map(change).collect()
 }
 
-/// Lowers one half of the changes: all `enter { }` blocks, or all `exit { }` blocks.
+/// Lowers one half of the changes: all `enter { }` blocks, or the `exit { }` blocks in one match.
 struct Transitions<'a> {
     lowering: Lowering<'a>,
+    /// The match whose scene exits.
+    exiting: Option<BlockId>,
     moment: Moment,
-    /// The calls of each scene's block, in running order.
-    bodies: BTreeMap<Arm, Vec<CallId>>,
-    scene_blocks: Vec<BlockId>,
 }
 
 impl<'a> Transitions<'a> {
-    fn new(context: Context<'a>, moment: Moment) -> Self {
-        let mut bodies: BTreeMap<Arm, Vec<CallId>> = BTreeMap::new();
-        for (id, call) in context.effects.resolved.listed_calls() {
-            if let Some(Transition { scene, .. }) =
-                call.transition.filter(|one| one.moment == moment)
-            {
-                bodies.entry(scene).or_default().push(id);
-            }
-        }
-        let lowering =
-            Lowering { context, mode: Mode::Run, maybe_unentered: const { &BTreeSet::new() } };
-        Self { lowering, moment, bodies, scene_blocks: context.effects.scene_blocks().collect() }
+    fn new(context: Context<'a>, exiting: Option<BlockId>) -> Self {
+        let maybe_unentered = const { &BTreeSet::new() };
+        let moment = if exiting.is_some() { Moment::Exit } else { Moment::Enter };
+        Self { lowering: Lowering { context, mode: Mode::Run, maybe_unentered }, exiting, moment }
     }
 
-    /// The match's readers skip, and then its scene exits.
+    /// The match's readers skip, its scene exits, and the schedule forgets what the scene held.
     fn exit_statements(&self, block: BlockId) -> Vec<Statement> {
-        let effects = self.lowering.context.effects;
-        let outer = &effects.blocks[block].outer;
-        let inside: Vec<CallId> = effects
-            .resolved
-            .listed_calls()
-            .filter(|(_, call)| call.is_in(block))
-            .map(|(id, _)| id)
-            .collect();
+        let Context { effects, memory, .. } = self.lowering.context;
+        let (outer, own) = (&effects.blocks[block].outer, &memory.matches[&block]);
+        let inside = effects.resolved.listed_calls().filter(|(_, call)| call.is_in(block));
+        let inside: Vec<CallId> = inside.map(|(id, _)| id).collect();
         // A queue in the scene's own data is about to be replaced.
-        let is_in_scene =
-            |reader: &Reader| reader.place.bindings().any(|name| name.arm.block == block);
-        let mut body = self.lowering.off(&inside, &BTreeSet::new(), outer, &is_in_scene);
+        let is_in_scene = |reader: &Reader| self.ends_with_scene(&reader.place);
+        let skips = self.lowering.off(&inside, &BTreeSet::new(), outer, &is_in_scene);
+        // What an interrupted `exit { }` has sent is for the next scene.
+        let mut body = vec![Statement::either(Test::IsExiting(own.sequence), Vec::new(), skips)];
         body.extend(self.match_item(block).statements);
-        outer.iter().rfold(body, |body, &arm| self.lowering.retest(arm, body, Vec::new()))
+        let mut statements =
+            outer.iter().rfold(body, |body, &arm| self.lowering.retest(arm, body, Vec::new()));
+
+        statements.push(Statement::Note(Note::LeaveScenes(own.flags.clone())));
+        let is_enter_inside = |edge: &Block| {
+            edge.edge() == Some(ConditionKind::Enter)
+                && edge.outer.iter().any(|arm| arm.block == block)
+        };
+        let edges =
+            memory.edges.iter().filter(|((_, edge), _)| is_enter_inside(&effects.blocks[*edge]));
+        statements.extend(self.lowering.forget(&edges.map(|(_, &flag)| flag).collect()));
+        statements
+    }
+
+    fn ends_with_scene(&self, place: &Place) -> bool {
+        place.bindings().any(|name| Some(name.arm.block) == self.exiting)
     }
 
     /// An item for each match that stands directly in the last of `arms`.
     fn inner_matches(&self, arms: &[Arm]) -> Vec<Item> {
-        let blocks = self.lowering.context.effects.blocks;
-        let children =
-            self.scene_blocks.iter().filter(|&&block| blocks[block].outer.last() == arms.last());
-        children.map(|&block| self.match_item(block)).collect()
+        let Context { effects, memory, .. } = self.lowering.context;
+        let is_child = |block: &&BlockId| effects.blocks[**block].outer.last() == arms.last();
+        let item = |&block: &BlockId| {
+            let mut item = self.match_item(block);
+            let request = effects.blocks[block].next().filter(|_| self.moment == Moment::Exit);
+            let request = request.filter(|next| !self.ends_with_scene(next));
+            item.statements.extend(request.cloned().map(Statement::DropRequest));
+            item
+        };
+        memory.matches.keys().filter(is_child).map(item).collect()
     }
 
     fn match_item(&self, block: BlockId) -> Item {
-        let context = self.lowering.context;
-        let is_inside = |call: &CallId| context.effects.calls[*call].is_in(block);
-        let calls: Vec<CallId> =
-            self.bodies.values().flatten().copied().filter(is_inside).collect();
-        Item::new(
-            &calls,
-            BTreeSet::new(),
-            match_statement(context, block, &|scene| self.scene(scene)),
-        )
+        let statements = match_statement(self.lowering.context, block, &|scene| self.scene(scene));
+        Item::new(&calls_in(&statements), BTreeSet::new(), statements)
     }
 
+    /// An inner scene enters after this one has, and exits as the first part of this one's exit.
     fn scene(&self, scene: Arm) -> Vec<Statement> {
         let Context { effects, memory, .. } = self.lowering.context;
         let arms = [&effects.blocks[scene.block].outer[..], &[scene]].concat();
-        let calls = self.bodies.get(&scene).map_or(&[][..], Vec::as_slice);
-        let flag = memory.scenes[&scene];
-        let test = match self.moment {
-            Moment::Enter => Test::EnterScene(flag, memory.scene_ranges[&scene.block].clone()),
-            Moment::Exit => Test::ExitScene(flag),
+        let routine = &memory.transitions[&Transition { moment: self.moment, scene }];
+        let as_routine = |mut body: Vec<Statement>| {
+            body.push(Statement::Note(Note::Finish(routine.sequence)));
+            vec![Statement::when(Test::Begin(routine.clone()), body)]
         };
-        let own = Statement::branch(
-            test,
-            &Lints::default(),
-            self.lowering.list(calls, &arms),
-            Vec::new(),
-        );
+        let own = self.lowering.list(&routine.calls, &arms);
         let mut items = self.inner_matches(&arms);
-        // An inner scene exits first, and enters last.
-        let position = if self.moment == Moment::Enter { 0 } else { items.len() };
-        items.insert(position, Item::new(calls, BTreeSet::new(), vec![own]));
-        self.lowering.retested(items, &arms, BTreeSet::new())
+        if self.moment == Moment::Enter {
+            items.insert(0, Item::new(&routine.calls, BTreeSet::new(), as_routine(own)));
+            return self.lowering.retested(items, &arms, BTreeSet::new());
+        }
+        items.push(Item::new(&routine.calls, BTreeSet::new(), own));
+        as_routine(self.lowering.retested(items, &arms, BTreeSet::new()))
     }
 }

@@ -13,7 +13,7 @@ use super::blocks::{Lowering, Mode};
 use super::retests::Item;
 use crate::ids::{BlockId, CallId};
 use crate::ir::{Arm, Hop, IfLet, Lend, Local, Statement, Test};
-use crate::model::{ConditionKind, Lints};
+use crate::model::ConditionKind;
 
 /// The most skips that the arms of one block may hold for each other.
 const MOST_SKIPS: usize = 128;
@@ -59,7 +59,9 @@ impl Lowering<'_> {
                     .filter(|reader| !reader.place.is_through(*arm));
                 let count = skips.entry(arm.block).or_default();
                 *count += (readers.count() + enter_flags) * (blocks[arm.block].arm_count() - 1);
-                let is_large = *count > MOST_SKIPS && blocks[arm.block].matched_place().is_some();
+                let is_large = *count > MOST_SKIPS
+                    && self.mode != Mode::LastRead
+                    && blocks[arm.block].matched_place().is_some();
                 if is_resumed || is_large && blocks[arm.block].arm_count() > 2 {
                     torn.insert(arm.block);
                 }
@@ -80,7 +82,10 @@ impl Lowering<'_> {
             }
         }
         let flags = self.enter_flags(calls, arms.len());
-        let off = |open: &[Arm]| self.off(calls, &flags, open, &|_| false);
+        let off = |open: &[Arm]| {
+            let forgets = self.unless_frozen(&arms[torn.depth..], self.forget(&flags));
+            [forgets, self.off(calls, &BTreeSet::new(), open, &|_| false)].concat()
+        };
         let statements = self.if_chosen(arms, earlier, torn, self.list(calls, arms), &off);
         items.push(Item::new(calls, flags, statements));
         items
@@ -108,7 +113,7 @@ impl Lowering<'_> {
 
         // A block around an `enter` or `exit` that is off counts as a condition that does not hold.
         let edge = blocks[block].edge().map(|kind| (kind, self.edge_flag(call, block)));
-        let off = |_: &[Arm]| match edge {
+        let sees_no_condition = || match edge {
             Some((kind @ ConditionKind::Exit, flag)) => {
                 let test = Test::Edge {
                     block,
@@ -117,11 +122,12 @@ impl Lowering<'_> {
                     condition: None,
                     remembers: self.mode == Mode::Run,
                 };
-                vec![Statement::branch(test, &Lints::default(), set(Arm::first(block)), Vec::new())]
+                vec![Statement::when(test, set(Arm::first(block)))]
             }
-            Some((_, flag)) if self.mode == Mode::Run => vec![Statement::Forget(flag)],
-            _ => Vec::new(),
+            Some((_, flag)) => self.forget(&BTreeSet::from([flag])),
+            None => Vec::new(),
         };
+        let off = |_: &[Arm]| self.unless_frozen(&outer[torn.depth..], sees_no_condition());
         let statements = self.if_chosen(outer, earlier, torn, choice, &off);
         let scale = blocks[block].is_scale().then_some(Local::Scale(block));
         let locals = blocks.arms(block).flat_map(locals_of).chain(scale).collect();
@@ -129,6 +135,16 @@ impl Lowering<'_> {
             locals,
             ..Item::new(&[], edge.into_iter().map(|(_, flag)| flag).collect(), statements)
         }
+    }
+
+    /// Runs `statements` unless a `#[scale]` among the torn `arms` has stopped time. An `enter` or `exit`
+    /// sees no change then.
+    fn unless_frozen(&self, arms: &[Arm], statements: Vec<Statement>) -> Vec<Statement> {
+        let scales = arms.iter().filter(|arm| self.context.effects.blocks[arm.block].is_scale());
+        scales.fold(statements, |statements, &arm| {
+            let is_frozen = Test::IsSet(Local::Chosen(Arm { position: 1, ..arm }));
+            vec![Statement::either(is_frozen, Vec::new(), statements)]
+        })
     }
 
     /// Runs `then` with the names of `arms` if their torn blocks have chosen them, and if they still
@@ -147,7 +163,7 @@ impl Lowering<'_> {
         for (position, &arm) in arms.iter().enumerate().skip(first).rev() {
             let block = &effects.blocks[arm.block];
             let mut since_choice =
-                earlier[torn.chosen[&arm.block]..].iter().filter(|_| self.mode == Mode::Run);
+                earlier[torn.chosen[&arm.block]..].iter().filter(|_| self.mode.runs_systems());
             let is_in_other_arm = |call: CallId| {
                 let own = &effects.calls[call].arms;
                 own[effects.blocks.first_required(own)..]
@@ -172,11 +188,6 @@ impl Lowering<'_> {
                 }
             };
         }
-        vec![Statement::branch(
-            Test::IsSet(Local::Chosen(last)),
-            &Lints::default(),
-            then,
-            off(&arms[..torn.depth]),
-        )]
+        vec![Statement::either(Test::IsSet(Local::Chosen(last)), then, off(&arms[..torn.depth]))]
     }
 }

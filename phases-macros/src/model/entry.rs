@@ -72,7 +72,7 @@ words! {
         If = "if",
         Enter = "enter",
         Exit = "exit",
-        /// `#[scale(factor)] entry` is an `if factor > 0.0` whose systems see another delta.
+        /// `#[scale(factor)] entry` gives its systems another delta. In a step it is also an `if factor > 0.0`.
         Scale = "scale",
     }
 }

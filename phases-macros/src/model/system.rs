@@ -155,11 +155,13 @@ words! {
 }
 
 words! {
-    /// A way to change state that shows in a parameter's type without being `&mut T`.
+    /// Something in a parameter's type that a check must know of.
     pub enum Hazard {
-        /// Such as `Option<&mut T>` or `impl DerefMut`.
+        /// A way to change state without being `&mut T`, such as `Option<&mut T>` or `impl DerefMut`.
         InnerMut = "inner",
         /// A lock or an atomic.
         Lock = "lock",
+        /// `&Events<_>` or `&FixedEvents<_, _>`, which looks at events without reading them.
+        Queue = "queue",
     }
 }

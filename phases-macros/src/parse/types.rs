@@ -44,7 +44,10 @@ pub(super) fn hazard(ty: &mut Type) -> Option<Hazard> {
     if finder.passing != Passing::Mut {
         finder.visit_type_mut(ty);
     }
-    finder.first
+    let is_queue = |name: &Ident| name == "Events" || name == "FixedEvents";
+    let is_borrowed_queue = finder.passing == Passing::Shared
+        && matches!(bare(ty), Type::Reference(one) if last_name(&one.elem).is_some_and(is_queue));
+    finder.first.or(is_borrowed_queue.then_some(Hazard::Queue))
 }
 
 struct HazardFinder {

@@ -1,4 +1,5 @@
-//! From tree to tree. No pass changes what the program computes, and [`run`] lists them all.
+//! From tree to tree. No pass changes what the program computes as long as no system fails, and
+//! [`run`] lists them all.
 
 mod fork;
 mod fuse;
@@ -7,6 +8,7 @@ mod observe;
 mod parts;
 mod prune;
 mod rematch;
+mod resume;
 
 use crate::effects::Effects;
 use crate::errors::Errors;
@@ -30,6 +32,7 @@ pub fn run(
         prune::run(&mut code, effects, prune::Exhaustive::Never);
         loans::run(&mut code, effects);
         observe::run(&mut code, effects);
+        resume::run(&mut code, effects);
         parts::run(&mut code);
         rematch::run(&mut code, effects);
         code
@@ -37,6 +40,7 @@ pub fn run(
 
     prune::run(plain, effects, prune::Exhaustive::FirstOfEachBlock);
     loans::run(plain, effects);
+    resume::run(plain, effects);
     if options.join.is_some() {
         probes.extend(fork::run(plain, effects));
     }

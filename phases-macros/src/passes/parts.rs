@@ -30,6 +30,7 @@ fn cut_within(statement: &mut Statement) {
         Statement::Search(_) => {}
         Statement::Steps(steps) => {
             steps.body.iter_mut().for_each(cut_within);
+            cut(&mut steps.after);
             cut(&mut steps.idle);
         }
         // The body needs the windows.

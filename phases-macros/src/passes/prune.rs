@@ -34,7 +34,7 @@ fn prune(list: &mut Vec<Statement>, read: &mut BTreeSet<Local>) {
             Statement::Declare(local) => read.remove(local),
             Statement::Set(local) => read.contains(local),
             Statement::If(If {
-                test: Test::Edge { remembers: true, .. } | Test::EnterScene(..),
+                test: Test::Edge { remembers: true, .. } | Test::Pauses(_) | Test::TakeFlag(_),
                 ..
             })
             | Statement::Steps(_) => true,

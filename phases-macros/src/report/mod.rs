@@ -8,7 +8,7 @@ mod probes;
 mod saved;
 
 pub use probes::RoutedProbe;
-pub use saved::{EdgeName, FlagName, SavedNames};
+pub use saved::{EdgeName, FlagName, RoutineName, SavedNames, SceneName};
 
 use crate::effects::Effects;
 use crate::errors::Errors;

@@ -6,11 +6,12 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use phases_core::__private::ReaderName;
+use phases_core::__private::{ReaderName, hash};
 
-use crate::ids::{FlagId, IdVec, QueueId};
+use crate::ids::{FlagId, IdVec, QueueId, SequenceId};
 use crate::ir::{
-    Arm, Blocks, Call, Flag, Form, MatchBlock, Place, Program, Reader, Resolved, Root,
+    Arm, Blocks, Call, Flag, Form, Location, MatchBlock, Part, Place, Program, Reader, Resolved,
+    Root, Routine, Step,
 };
 use crate::model::{Role, Segment, SegmentKind, Variable};
 use crate::text;
@@ -19,13 +20,31 @@ pub struct SavedNames {
     pub flags: IdVec<FlagId, FlagName>,
     /// The packed name of each reader.
     pub readers: IdVec<QueueId, Vec<u128>>,
+    /// A hash of all those.
+    pub build: u32,
 }
 
 pub enum FlagName {
-    Startup,
+    Startup(RoutineName),
     Shutdown,
     Edge { edge: EdgeName, repeat: u32 },
-    Scene(String),
+    Scene(SceneName),
+    Running,
+}
+
+/// The owned form of `phases_core`'s `Scene`, which has the meaning of the fields.
+pub struct SceneName {
+    pub place: String,
+    pub pattern: String,
+    pub context: u32,
+    pub is_nested: bool,
+    pub enter: RoutineName,
+    pub exit: RoutineName,
+}
+
+pub struct RoutineName {
+    pub sequence: SequenceId,
+    pub systems: Vec<String>,
 }
 
 /// The owned form of `phases_core`'s `Edge`, which has the meaning of the fields.
@@ -40,11 +59,30 @@ pub struct EdgeName {
 pub(super) fn names(resolved: &Resolved<'_>, program: &Program) -> SavedNames {
     let Resolved { calls, blocks, phases, orders, .. } = resolved;
     let mut counts: BTreeMap<EdgeName, u32> = BTreeMap::new();
+    let routine_name = |routine: &Routine| RoutineName {
+        sequence: routine.sequence,
+        systems: routine.calls.iter().map(|&call| system_name(&calls[call])).collect(),
+    };
     let flag_name = |flag: &Flag| match *flag {
-        Flag::Startup => FlagName::Startup,
+        Flag::Startup(ref routine) => FlagName::Startup(routine_name(routine)),
         Flag::Shutdown => FlagName::Shutdown,
-        Flag::Scene(arm) => {
-            FlagName::Scene(arms_name(&[&blocks[arm.block].outer[..], &[arm]].concat(), blocks))
+        Flag::Running => FlagName::Running,
+        Flag::Scene { scene, ref enter, ref exit } => {
+            let block = &blocks[scene.block];
+            let pattern =
+                |arm: Arm| blocks.pattern(arm).map(|one| one.text.clone()).unwrap_or_default();
+            let around = block.outer.iter().copied().chain(blocks.arms(scene.block));
+            FlagName::Scene(SceneName {
+                place: block
+                    .matched_place()
+                    .map(|one| location_name(&one.location))
+                    .unwrap_or_default(),
+                pattern: pattern(scene),
+                context: hash(&Vec::from_iter(around.map(pattern)).join("\n")) as u32,
+                is_nested: !block.outer.is_empty(),
+                enter: routine_name(enter),
+                exit: routine_name(exit),
+            })
         }
         Flag::Edge { block, phase } => {
             let own = orders[phase].calls.iter().map(|&call| &calls[call]);
@@ -60,10 +98,21 @@ pub(super) fn names(resolved: &Resolved<'_>, program: &Program) -> SavedNames {
             FlagName::Edge { edge, repeat: *count - 1 }
         }
     };
-    SavedNames {
-        flags: program.flags.iter().map(flag_name).collect(),
-        readers: program.readers.map(|readers| reader_names(readers, resolved)),
-    }
+    let readers = program.readers.map(|readers| reader_names(readers, resolved));
+    let build = hash(&format!("{:?}", Vec::from_iter(readers.iter()))) as u32;
+    SavedNames { flags: program.flags.iter().map(flag_name).collect(), readers, build }
+}
+
+/// Such as `state.scene.0.mode`, however the patterns on the way name its parts.
+fn location_name(location: &Location) -> String {
+    let step = |step: &Step| match &step.part {
+        Part::Field(field) => format!(".{field}"),
+        Part::Position(position) => format!(".{position}"),
+        Part::Element(index) => format!("[{index}]"),
+        Part::Computed(index) => format!("[{}]", index.text),
+        Part::Each | Part::Somewhere { .. } | Part::Discriminant | Part::Length => ".*".into(),
+    };
+    location.steps.iter().map(step).fold("state".into(), |name, step| name + &step)
 }
 
 fn reader_names(readers: &[Rc<Reader>], resolved: &Resolved<'_>) -> Vec<u128> {

@@ -8,7 +8,7 @@ use super::phases;
 use super::rebind::{self, Rebindable};
 use crate::errors::{Errors, Part};
 use crate::ids::{BlockId, IdVec, NodeId, ParallelId, PhaseId};
-use crate::ir::{Arm, Call, Phases, Transition};
+use crate::ir::{Arm, BuiltIn, Call, Phases, Transition};
 use crate::model::{
     ArmTemplate, BlockTemplate, Entry, Found, Header, Item, Lints, Moment, Name, Schedule, System,
 };
@@ -220,7 +220,7 @@ impl<'a> Splicer<'a, '_> {
     }
 
     fn find_phase(&mut self, name: Option<&Name>) -> Option<PhaseId> {
-        let Some(name) = name else { return self.phases.default_phase() };
+        let Some(name) = name else { return self.phases.built_in(BuiltIn::Update) };
         let phase = self.phases.named(name);
         // A phase that is declared and not there had a mistake of its own.
         let is_declared = || self.schedule.options.phases.iter().any(|own| own.name == *name);

@@ -3,19 +3,20 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote_spanned};
 
-use super::{Body, local_name};
+use super::{Body, local_name, range};
 use crate::generate::places::make_mutable;
 use crate::generate::{number, support};
-use crate::ir::{If, IfLet, Loan, Local, Match, SceneTest, Statement, Test};
+use crate::ir::{If, IfLet, Loan, Local, Match, Routine, RoutineKind, SceneTest, Statement, Test};
 
 impl Body<'_> {
     pub(super) fn branch(&self, If { test, then, otherwise, .. }: &If) -> TokenStream {
         let condition = self.test(test);
         let (first, second) = (self.statements(then), self.statements(otherwise));
         match (test, &then[..], &otherwise[..]) {
+            (Test::Scale { is_in_step: false, .. }, ..) => code!({ #condition; #first }),
             (_, _, []) => code!(if #condition { #first }),
             (Test::Condition(..), [], _) => code!(if !(#condition) { #second }),
-            (Test::IsSet(_) | Test::IsEntered(_) | Test::Edge { .. }, [], _) => {
+            (_, [], _) if !matches!(test, Test::Scale { .. } | Test::HasEvents(_)) => {
                 code!(if !#condition { #second })
             }
             (_, _, [Statement::If(inner)]) if inner.lints.is_empty() => {
@@ -28,14 +29,16 @@ impl Body<'_> {
     fn test(&self, test: &Test) -> TokenStream {
         match test {
             Test::Condition(_, condition) => condition.tokens.clone(),
-            Test::Scale { block, factor, span, is_declared } => {
+            Test::Scale { block, factor, span, is_declared, is_in_step } => {
                 let local = local_name(&Local::Scale(*block));
-                let (new, factor) = (support(*span, &["Scale", "new"]), &factor.tokens);
+                let new = support(*span, &["Scale", if *is_in_step { "of_step" } else { "new" }]);
+                let factor = &factor.tokens;
                 let scale = quote_spanned!(*span=> #new(#factor));
-                if *is_declared {
-                    code!(#local.set(#scale))
-                } else {
-                    code!(let ::core::option::Option::Some(#local) = #scale)
+                match (is_in_step, is_declared) {
+                    (true, true) => code!(#local.set(#scale)),
+                    (true, false) => code!(let ::core::option::Option::Some(#local) = #scale),
+                    (false, true) => code!(#local = #scale),
+                    (false, false) => code!(let #local = #scale),
                 }
             }
             Test::Edge { kind, flag, condition, remembers, .. } => {
@@ -45,16 +48,36 @@ impl Body<'_> {
                 code!(self.memory.#method(#flag, #value))
             }
             Test::IsSet(local) => local_name(local).into_token_stream(),
-            Test::IsEntered(test) => self.is_entered(test),
-            Test::EnterScene(flag, all) => {
-                let (start, end) = (number(all.start), number(all.end));
-                code!(self.memory.enter_scene(#flag, #start..#end))
+            Test::IsEntered(test) => {
+                let flag = self.scene_flag(test);
+                code!(self.memory.may_be_in_scene(#flag))
             }
-            Test::ExitScene(flag) => code!(self.memory.exit(#flag, false)),
+            Test::HasEvents(readers) => {
+                let tests = readers.iter().map(|reader| self.has_events(reader));
+                code!(#(#tests)||*)
+            }
+            Test::Flag(flag) => code!(self.memory.is_set(#flag)),
+            Test::TakeFlag(flag) => code!(self.memory.exit(#flag, false)),
+            Test::Pauses(flag) => code!(self.memory.exit(#flag, self.clock.is_running(&frame))),
+            Test::Begin(routine) => begin(routine),
+            Test::BeginSystem { sequence, number: system, in_loop } => {
+                let system = number(*system);
+                let Some(numbers) = in_loop else {
+                    return code!(self.memory.begin_system(#sequence, #system));
+                };
+                let (turn, numbers) = (local_name(&Local::Turn(numbers.start)), range(numbers));
+                code!(self.memory.begin_in_loop(#sequence, #system, #numbers, #turn))
+            }
+            Test::IsExiting(sequence) => code!(self.memory.is_exiting(#sequence)),
+            Test::IsChangingScene(count) => {
+                let count = number(*count);
+                code!(self.memory.is_changing_scene(#count))
+            }
         }
     }
 
-    pub fn is_entered(&self, SceneTest { subject, arms, .. }: &SceneTest) -> TokenStream {
+    /// The flag of the arm that a `#[next]` match would choose.
+    pub fn scene_flag(&self, SceneTest { subject, arms, .. }: &SceneTest) -> TokenStream {
         let has_names = arms.iter().any(|(pattern, _)| !pattern.names.is_empty());
         let scrutinee = self.places.scrutinee(subject, &Loan::default(), has_names);
         let cases = arms.iter().enumerate().map(|(position, (pattern, flag))| {
@@ -66,7 +89,7 @@ impl Body<'_> {
             code!(#pattern => #flag,)
         });
         let subject = &scrutinee.tokens;
-        code!(self.memory.is_in_scene(match #subject { #(#cases)* }))
+        code!(match #subject { #(#cases)* })
     }
 
     pub(super) fn match_statement(&self, statement: &Match) -> TokenStream {
@@ -98,5 +121,16 @@ impl Body<'_> {
             code.extend(code!(else { #otherwise }));
         }
         code
+    }
+}
+
+fn begin(Routine { kind, sequence, flag, .. }: &Routine) -> TokenStream {
+    match kind {
+        RoutineKind::Once => code!(self.memory.begin(#sequence, #flag)),
+        RoutineKind::Enter { arms, end } => {
+            let (arms, end) = (range(arms), number(*end));
+            code!(self.memory.begin_enter(#sequence, #flag, #arms, #end))
+        }
+        RoutineKind::Exit => code!(self.memory.begin_exit(#sequence, #flag)),
     }
 }

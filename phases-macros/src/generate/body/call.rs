@@ -40,7 +40,10 @@ impl Body<'_> {
             invocation.readers.iter().find(|reader| self.role_of(reader) == Role::Each)
         {
             code = self.for_each_event(invocation, reader, &code);
-            code.extend(self.releases(invocation, Role::Each));
+            code.extend([
+                self.releases(invocation, Role::Each),
+                self.skip_other_queues(invocation),
+            ]);
         }
         let profile = self.profile(call.label(), invocation.call.index());
         if !profile.is_empty() && !invocation.is_in_loop {

@@ -25,7 +25,10 @@ impl Body<'_> {
         constants::every(&self.phases[self.timers[timer]])
     }
 
-    pub(super) fn steps(&self, Steps { timers, checks_guard, body, idle }: &Steps) -> TokenStream {
+    pub(super) fn steps(
+        &self,
+        Steps { timers, checks_guard, body, after, idle }: &Steps,
+    ) -> TokenStream {
         let method = hidden(if *checks_guard { "next_step_within_guard" } else { "next_step" });
         let next_step = code!(self.clock.#method(&mut frame));
         let needs_time = body
@@ -39,9 +42,11 @@ impl Body<'_> {
         let periods = timers.iter().map(|&timer| self.period(timer));
         let body = self.statements(body);
         let mut code = code!(while #header { #(self.memory.count_step(#timers, &self.clock, #periods);)* #body });
-        if !idle.is_empty() {
-            let idle = self.statements(idle);
-            code.extend(code!(if frame.report.steps == 0 { #idle }));
+        for (list, comparison) in [(after, code!(>)), (idle, code!(==))] {
+            if !list.is_empty() {
+                let statements = self.statements(list);
+                code.extend(code!(if frame.report.steps #comparison 0 { #statements }));
+            }
         }
         code
     }
@@ -61,11 +66,26 @@ impl Body<'_> {
             };
         }
         let (locals, body) = (self.time_locals(run), self.in_loops(run, body));
-        let block = code!(#label: { #profile #locals #body });
-        match run.once {
-            Some(flag) => code!(if self.memory.once(#flag) { #block }),
-            None => block,
-        }
+        code!(#label: { #profile #locals #body })
+    }
+
+    /// `time` is that of the change of scene, and so has no delta.
+    pub(super) fn last_read(&self, phase: PhaseId, body: &[Statement]) -> TokenStream {
+        let phase = &self.phases[phase];
+        let times = [
+            (
+                phase.kind == PhaseKind::Step,
+                Role::Time,
+                code!(let time = self.clock.last_step_time(time);),
+            ),
+            (true, Role::RealTime, code!(let real = self.clock.real_instant();)),
+            (true, Role::Alpha, code!(let alpha = self.clock.alpha();)),
+        ];
+        let needed =
+            times.into_iter().filter(|&(differs, role, _)| differs && self.takes(body, role));
+        let locals = needed.map(|(_, _, statement)| statement);
+        let (label, body) = (label(&phase.name), self.statements(body));
+        code!(#label: { #(#locals)* #body })
     }
 
     pub fn phase_profile(&self, phase: PhaseId) -> TokenStream {
@@ -98,14 +118,18 @@ impl Body<'_> {
     /// Puts the loops of `repeat` and `every` around one run of a phase.
     fn in_loops(&self, run: &PhaseRun, mut body: TokenStream) -> TokenStream {
         if let Some(count) = constants::repeat(&self.phases[run.phase]) {
-            body = code!(for time in time.split(#count) { #body });
+            body = if self.takes(&run.body, Role::RealTime) {
+                code!(for (time, real) in ::core::iter::zip(time.split(#count), real.split(#count)) { #body })
+            } else {
+                code!(for time in time.split(#count) { #body })
+            };
         }
         let Some(timer) = run.timer else { return body };
         let (period, idle) = (self.period(timer), self.statements(&run.idle));
         let idle = (!idle.is_empty()).then(|| code!(if !self.memory.is_due(#timer) { #idle }));
         code! {
             #idle
-            while let ::core::option::Option::Some(time) = self.memory.next_due(#timer, time, #period) { #body }
+            while let ::core::option::Option::Some(time) = self.memory.next_due(#timer, &self.clock, time, #period) { #body }
         }
     }
 

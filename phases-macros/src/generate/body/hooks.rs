@@ -19,8 +19,8 @@ impl Body<'_> {
         let calls = calls_in(statements);
         let krate = self.signatures.krate;
         let moment = match calls.first().map(|&call| self.phases[self.calls[call].phase].kind) {
+            _ if self.is_at_scene_change => code!(time.steps(), time.steps() != self.clock.steps()),
             Some(PhaseKind::Step) => code!(time.steps(), true),
-            Some(PhaseKind::SceneChange) => code!(time.steps(), time.steps() != self.clock.steps()),
             _ => code!(self.clock.steps(), false),
         };
         let numbers = calls.iter().map(|call| number(call.index()));

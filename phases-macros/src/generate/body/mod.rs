@@ -7,15 +7,19 @@ mod frame;
 mod hooks;
 mod queues;
 
+use std::ops::Range;
+
 use proc_macro2::{Ident, TokenStream};
 pub(super) use queues::readers_static;
 use quote::quote_spanned;
 
 use super::places::{Places, make_mutable};
-use super::signatures::Signatures;
+use super::signatures::{Signatures, UPDATED};
 use super::{hidden, number, under_lints};
 use crate::ids::{Id, IdVec, PhaseId, TimerId};
-use crate::ir::{Calls, Code, For, Iteration, Lend, Local, Phases, Search, Statement, calls_in};
+use crate::ir::{
+    Calls, Code, For, Iteration, Lend, Local, Note, Phases, Search, Statement, calls_in,
+};
 
 /// All that the statements of one set of methods are printed from.
 #[derive(Clone, Copy)]
@@ -30,6 +34,8 @@ pub(super) struct Body<'a> {
     pub timers: &'a IdVec<TimerId, PhaseId>,
     pub code: &'a Code,
     pub vis: &'a syn::Visibility,
+    /// The statements run within a change of scene, whatever their phase.
+    pub is_at_scene_change: bool,
 }
 
 impl Body<'_> {
@@ -43,7 +49,20 @@ impl Body<'_> {
             Statement::BeginFrame(timers) => self.begin_frame(timers),
             Statement::Steps(steps) => self.steps(steps),
             Statement::Phase(run) => self.phase(run),
+            Statement::LastRead(phase, body) => self.last_read(*phase, body),
             Statement::CheckScenes(check) => self.check_scenes(check),
+            Statement::FinishSceneChanges => {
+                let call = self.signatures.call(
+                    "__finish_changes",
+                    UPDATED,
+                    code!(self.clock.instant(false),),
+                );
+                code!(#call;)
+            }
+            Statement::DropRequest(next) => {
+                let slot = self.next_slot(next);
+                code!(#slot.take();)
+            }
             Statement::MarkOutput(output) => self.mark_output(output),
             Statement::Call(invocation) => self.call(invocation),
             Statement::Queue(operation) => self.queue_operation(operation),
@@ -58,7 +77,7 @@ impl Body<'_> {
                 code!('is_on: { #body #otherwise })
             }
             Statement::Found => code!(break 'is_on;),
-            Statement::Forget(flag) => code!(self.memory.forget(#flag);),
+            Statement::Note(what) => note(what),
             Statement::Declare(local) => declare(local),
             Statement::Set(local) => set(local),
             Statement::Lend(lend) => self.lend(lend),
@@ -135,12 +154,31 @@ impl Body<'_> {
     }
 }
 
+fn note(note: &Note) -> TokenStream {
+    match note {
+        Note::Forget(flag) => code!(self.memory.forget(#flag);),
+        Note::Finish(sequence) => code!(self.memory.finish(#sequence);),
+        Note::LeaveScenes(flags) => {
+            let flags = range(flags);
+            code!(self.memory.leave_scenes(#flags);)
+        }
+        Note::Clock => code!(self.memory.note_clock(&self.clock);),
+        Note::EndStartup => code!(self.clock.end_startup();),
+    }
+}
+
+fn range(numbers: &Range<usize>) -> TokenStream {
+    let (start, end) = (number(numbers.start), number(numbers.end));
+    code!(#start..#end)
+}
+
 fn local_name(local: &Local) -> Ident {
     hidden(&match local {
         Local::Chosen(arm) => format!("block_{}_arm_{}", arm.block.index(), arm.position),
         Local::StillMatches => "still_matches".into(),
         Local::Scale(block) => format!("scale_{}", block.index()),
         Local::Names(arm, _) => format!("block_{}_names_{}", arm.block.index(), arm.position),
+        Local::Turn(first) => format!("turn_{first}"),
     })
 }
 
@@ -149,6 +187,7 @@ fn declare(local: &Local) -> TokenStream {
         Local::Chosen(_) | Local::StillMatches => code!(false),
         Local::Scale(_) => code!(__phases::Scale::ONE),
         Local::Names(..) => code!(::core::option::Option::None),
+        Local::Turn(_) => code!(0),
     };
     let name = local_name(local);
     code!(let mut #name = #value;)
@@ -156,7 +195,12 @@ fn declare(local: &Local) -> TokenStream {
 
 fn set(local: &Local) -> TokenStream {
     let name = local_name(local);
-    let Local::Names(_, names) = local else { return code!(#name = true;) };
-    let names = names.iter().map(|name| &name.ident);
-    code!(#name = ::core::option::Option::Some((#(#names,)*));)
+    match local {
+        Local::Names(_, names) => {
+            let names = names.iter().map(|name| &name.ident);
+            code!(#name = ::core::option::Option::Some((#(#names,)*));)
+        }
+        Local::Turn(_) => code!(#name += 1;),
+        Local::Chosen(_) | Local::StillMatches | Local::Scale(_) => code!(#name = true;),
+    }
 }

@@ -46,10 +46,22 @@ impl Body<'_> {
             under_lints(&self.calls[reader.call].lints, self.places.along(route, code))
         };
         match action {
-            QueueAction::Skip => {
-                let skip =
-                    self.on_slot(reader, if reader.is_output { "mark_read" } else { "skip" });
-                along(quote!(#skip;))
+            QueueAction::Skip => along(self.skip(reader)),
+            QueueAction::SkipPause | QueueAction::SkipSinceStep => {
+                let method = if *action == QueueAction::SkipPause {
+                    "skip_pause"
+                } else {
+                    "skip_since_step"
+                };
+                let skip = self.on_slot(reader, method);
+                let release = (!reader.is_output).then(|| self.release(reader));
+                along(quote!(#skip; #release))
+            }
+            QueueAction::NoteRunning | QueueAction::NoteStep => {
+                let method =
+                    if *action == QueueAction::NoteStep { "note_step" } else { "note_running" };
+                let note = self.on_queue(&reader.place, method, None, quote!());
+                along(quote!(#note;))
             }
             QueueAction::OpenWindow => {
                 let (window, open) = (window_local(reader), self.on_slot(reader, "open_window"));
@@ -61,6 +73,28 @@ impl Body<'_> {
             }
             QueueAction::Free => along(self.release(reader)),
         }
+    }
+
+    pub(super) fn has_events(&self, reader: &Reader) -> TokenStream {
+        if reader.window_loop.is_some() {
+            let events = self.reader_argument(reader);
+            return quote!(!#events.is_empty());
+        }
+        let unread = self.on_slot(reader, "unread");
+        quote!(#unread > 0)
+    }
+
+    fn skip(&self, reader: &Reader) -> TokenStream {
+        let skip = self.on_slot(reader, if reader.is_output { "mark_read" } else { "skip" });
+        quote!(#skip;)
+    }
+
+    /// A callback that was not called skips its other queues. If it was, it has read them.
+    pub(super) fn skip_other_queues(&self, invocation: &Invocation) -> TokenStream {
+        let own = invocation.readers.iter().filter(|reader| reader.window_loop.is_none());
+        own.filter(|reader| self.role_of(reader) == Role::Reader)
+            .map(|one| self.skip(one))
+            .collect()
     }
 
     fn release(&self, reader: &Reader) -> TokenStream {

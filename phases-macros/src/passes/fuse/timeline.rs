@@ -12,13 +12,11 @@ pub(super) struct SceneChanges {
 
 impl SceneChanges {
     pub fn of(code: &Code, effects: &Effects<'_>) -> Self {
-        let statements =
-            || code.scene_changes.iter().flat_map(|change| &change.exit).chain(&code.enter_scenes);
         let places = code.scene_changes.iter().flat_map(|change| [&change.scene, &change.next]);
         let writes = places.map(|place| Access::new(place, AccessKind::Write, Cause::Schedule));
         Self {
-            accesses: writes.chain(effects.of_statements(statements())).collect(),
-            calls: calls_in(statements()),
+            accesses: writes.chain(effects.of_statements(code.scene_statements())).collect(),
+            calls: calls_in(code.scene_statements()),
         }
     }
 }

@@ -1,8 +1,11 @@
 //! What a schedule remembers besides its clock.
 
-use core::ops::Range;
+mod progress;
+
+use core::hash::{Hash, Hasher};
 use core::time::Duration;
 
+pub(crate) use self::progress::Progress;
 use crate::clock::{Clock, Frame};
 use crate::period::{Beat, Period};
 use crate::time::Time;
@@ -39,20 +42,48 @@ impl<T> NextScene<T> for Option<T> {
     }
 }
 
-/// A flag for each of `Startup`, `Shutdown`, the edges and the scenes, and a timer for each `every` phase.
+/// A flag for each of `Startup`, `Shutdown`, the edges and the scenes, a timer for each `every` phase,
+/// and the progress of each sequence of systems that run once.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[doc(hidden)]
-pub struct Memory<const FLAGS: usize, const TIMERS: usize> {
+pub struct Memory<const FLAGS: usize, const TIMERS: usize, const SEQUENCES: usize> {
     pub(crate) flags: [bool; FLAGS],
+    /// From loading until the next update: the scenes that may be the one that was entered.
+    pub(crate) presumed: [bool; FLAGS],
     pub(crate) timers: [Beat; TIMERS],
+    pub(crate) progress: [Option<Progress>; SEQUENCES],
+    pub(crate) has_begun: HasBegun,
 }
 
-impl<const FLAGS: usize, const TIMERS: usize> Memory<FLAGS, TIMERS> {
-    pub const NEW: Self = Self { flags: [false; FLAGS], timers: [Beat::NEW; TIMERS] };
+/// Whether an earlier clock had run. Only a save asks, so it plays no part in comparing and hashing.
+#[derive(Clone, Debug, Eq)]
+pub(crate) struct HasBegun(pub(crate) bool);
 
+impl PartialEq for HasBegun {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Hash for HasBegun {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+impl<const FLAGS: usize, const TIMERS: usize, const SEQUENCES: usize>
+    Memory<FLAGS, TIMERS, SEQUENCES>
+{
+    pub const NEW: Self = Self {
+        flags: [false; FLAGS],
+        presumed: [false; FLAGS],
+        timers: [Beat::NEW; TIMERS],
+        progress: [None; SEQUENCES],
+        has_begun: HasBegun(false),
+    };
+
+    /// Is called before anything that could replace the clock.
     #[inline]
-    pub fn once(&mut self, flag: usize) -> bool {
-        self.enter(flag, true)
+    pub const fn note_clock(&mut self, clock: &Clock) {
+        self.has_begun.0 |= clock.has_run();
     }
 
     #[inline]
@@ -86,21 +117,8 @@ impl<const FLAGS: usize, const TIMERS: usize> Memory<FLAGS, TIMERS> {
     }
 
     #[inline]
-    pub fn is_in_scene(&self, flag: usize) -> bool {
+    pub fn is_set(&self, flag: usize) -> bool {
         self.flags[flag]
-    }
-
-    /// Returns whether the scene was not entered yet. `all` has the flags of its `match`, and of
-    /// those inside that.
-    pub fn enter_scene(&mut self, flag: usize, all: Range<usize>) -> bool {
-        if !self.flags[flag] {
-            self.leave_scenes(all);
-        }
-        self.enter(flag, true)
-    }
-
-    pub fn leave_scenes(&mut self, all: Range<usize>) {
-        self.flags[all].fill(false);
     }
 
     /// Counts the runs of an `every` phase in the frame that has just begun.
@@ -122,7 +140,13 @@ impl<const FLAGS: usize, const TIMERS: usize> Memory<FLAGS, TIMERS> {
 
     /// Begins the next run of an `every` phase, if one is due.
     #[inline]
-    pub fn next_due(&mut self, timer: usize, now: Time, period: impl Period) -> Option<Time> {
-        self.timers[timer].next_run(now, period)
+    pub fn next_due(
+        &mut self,
+        timer: usize,
+        clock: &Clock,
+        now: Time,
+        period: impl Period,
+    ) -> Option<Time> {
+        self.timers[timer].next_run(clock, now, period)
     }
 }

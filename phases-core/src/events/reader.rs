@@ -1,0 +1,200 @@
+//! The reading end of a queue.
+
+use core::iter::FusedIterator;
+use core::ops::Range;
+use core::{fmt, slice};
+
+use super::cursor::{Gap, after_gap, before_gap, count_in_gaps};
+
+/// An iterator over the events that this system has not been offered before, oldest first.
+///
+/// Events that the system does not look at count as read.
+///
+/// ```
+/// use phases::{EventReader, system};
+///
+/// #[system]
+/// fn collect(coins: EventReader<u32>, score: &mut u32) {
+///     *score += coins.sum::<u32>();
+/// }
+///
+/// let mut score = 0;
+/// collect(EventReader::new(&[1, 5]), &mut score);
+/// assert_eq!(score, 6);
+/// ```
+pub struct EventReader<'q, T> {
+    // One of the two is empty, by the kind of queue.
+    plain: slice::Iter<'q, T>,
+    slots: slice::Iter<'q, Option<T>>,
+    /// The position in the queue at which they end.
+    end: usize,
+    /// These events are left out. The list never changes, so that the compiler can make a plain loop
+    /// for a reader with none.
+    gaps: &'q [Gap],
+}
+
+impl<'q, T> EventReader<'q, T> {
+    /// A reader of `events`, for calling a system from a test.
+    #[inline]
+    pub fn new(events: &'q [T]) -> Self {
+        Self { plain: events.iter(), slots: [].iter(), end: events.len(), gaps: &[] }
+    }
+
+    #[inline]
+    pub(super) fn of_slots(slots: &'q [Option<T>]) -> Self {
+        Self { slots: slots.iter(), end: slots.len(), ..Self::new(&[]) }
+    }
+
+    /// Of all the events that a queue holds, those in `range` and in none of the `gaps`.
+    #[inline]
+    pub(super) fn within(mut self, range: Range<usize>, gaps: &'q [Gap]) -> Self {
+        self.end_at(range.end);
+        self.cut_front(range.start);
+        Self { gaps, ..self }
+    }
+
+    /// Whether no event is left.
+    #[inline]
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The positions of the events that are left, with those in gaps.
+    #[inline]
+    fn range(&self) -> Range<usize> {
+        self.end - self.plain.len() - self.slots.len()..self.end
+    }
+
+    #[inline]
+    pub(super) fn next_position(&self) -> usize {
+        let start = self.range().start;
+        if self.gaps.is_empty() { start } else { after_gap(self.gaps, start) }
+    }
+
+    #[inline]
+    fn cut_front(&mut self, count: usize) {
+        self.plain = self.plain.as_slice().get(count..).unwrap_or_default().iter();
+        self.slots = self.slots.as_slice().get(count..).unwrap_or_default().iter();
+    }
+
+    #[inline]
+    fn end_at(&mut self, end: usize) {
+        let (plain, slots, count) = (self.plain.as_slice(), self.slots.as_slice(), self.end - end);
+        self.plain = plain[..plain.len().saturating_sub(count)].iter();
+        self.slots = slots[..slots.len().saturating_sub(count)].iter();
+        self.end = end;
+    }
+}
+
+impl<'q, T> Iterator for EventReader<'q, T> {
+    type Item = &'q T;
+
+    #[inline]
+    fn next(&mut self) -> Option<&'q T> {
+        if !self.gaps.is_empty() {
+            self.cut_front(self.next_position() - self.range().start);
+        }
+        // Asking which kind it is first lets the compiler make a plain loop of each.
+        if self.slots.len() == 0 { self.plain.next() } else { self.slots.next()?.as_ref() }
+    }
+
+    #[inline]
+    fn nth(&mut self, mut count: usize) -> Option<&'q T> {
+        let start = self.range().start;
+        for gap in self.gaps.iter().filter(|gap| gap.end > start) {
+            if gap.start <= start.saturating_add(count) {
+                count = count.saturating_add(gap.end - gap.start.max(start));
+            }
+        }
+        self.cut_front(count);
+        self.next()
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let in_gaps = if self.gaps.is_empty() { 0 } else { count_in_gaps(self.gaps, self.range()) };
+        let len = self.plain.len() + self.slots.len() - in_gaps;
+        (len, Some(len))
+    }
+
+    #[inline]
+    fn fold<B, F: FnMut(B, &'q T) -> B>(mut self, mut value: B, mut f: F) -> B {
+        if self.gaps.is_empty() {
+            return self.plain.chain(self.slots.flatten()).fold(value, f);
+        }
+        for event in &mut self {
+            value = f(value, event);
+        }
+        value
+    }
+}
+
+impl<T> DoubleEndedIterator for EventReader<'_, T> {
+    #[inline]
+    fn next_back(&mut self) -> Option<Self::Item> {
+        if !self.gaps.is_empty() {
+            self.end_at(before_gap(self.gaps, self.end));
+        }
+        let event = self.plain.next_back().or_else(|| self.slots.next_back()?.as_ref())?;
+        self.end -= 1;
+        Some(event)
+    }
+}
+
+impl<T> ExactSizeIterator for EventReader<'_, T> {}
+
+impl<T> FusedIterator for EventReader<'_, T> {}
+
+impl<T> Clone for EventReader<'_, T> {
+    fn clone(&self) -> Self {
+        Self { plain: self.plain.clone(), slots: self.slots.clone(), ..*self }
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for EventReader<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.clone()).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::VecDeque;
+
+    use super::*;
+
+    #[test]
+    fn every_way_of_iterating_leaves_out_the_gaps() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let plain: [usize; 9] = core::array::from_fn(|number| number);
+        let slots = plain.map(Some);
+        for _ in 0..2000 {
+            let end = rng.usize(..=9);
+            let start = rng.usize(..=end);
+            let is_left_out = plain.map(|_| rng.bool());
+            let runs = plain.chunk_by(|&a, &b| is_left_out[a] == is_left_out[b]);
+            let gaps = runs.filter(|run| is_left_out[run[0]]).map(|run| run[0]..run[0] + run.len());
+            let gaps: std::vec::Vec<Gap> = gaps.collect();
+            let mut model: VecDeque<usize> =
+                (start..end).filter(|&event| !is_left_out[event]).collect();
+            let all =
+                if rng.bool() { EventReader::new(&plain) } else { EventReader::of_slots(&slots) };
+            let mut reader = all.within(start..end, &gaps);
+            for _ in 0..8 {
+                assert_eq!(
+                    (reader.len(), reader.clone().sum()),
+                    (model.len(), model.iter().sum::<usize>())
+                );
+                match rng.usize(..5) {
+                    3 => assert_eq!(reader.next().copied(), model.pop_front()),
+                    4 => assert_eq!(reader.next_back().copied(), model.pop_back()),
+                    count => {
+                        model.drain(..count.min(model.len()));
+                        assert_eq!(reader.nth(count).copied(), model.pop_front());
+                    }
+                }
+            }
+        }
+    }
+}
