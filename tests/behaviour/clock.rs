@@ -75,13 +75,13 @@ fn a_two_minute_frame_is_cut_and_never_owed() {
 }
 
 #[test]
-fn the_guard_comes_after_the_scale_and_keeps_the_fraction() {
+fn the_guard_grows_with_the_scale_up_to_100_and_keeps_the_fraction() {
     let (mut run, mut game) = start();
     run.update(&mut game, ms(25));
     run.clock_mut().set_scale(2000.0).unwrap();
     for _ in 0..10 {
         let report = run.update(&mut game, ms(16));
-        assert_eq!((report.steps, report.dropped), (15, ms(31_750)));
+        assert_eq!((report.steps, report.dropped), (1500, ms(7000)));
         assert_eq!(run.clock().alpha().get(), 0.5);
     }
 }
@@ -124,13 +124,13 @@ fn seconds_round_up_and_bad_ones_do_no_harm() {
     for nothing in [-1.0, f64::NAN, f64::NEG_INFINITY, -0.0] {
         assert_eq!(run.update(&mut game, nothing), Default::default());
     }
-    for scale in [1.0, 1e300] {
+    for (scale, guard) in [(1.0, 15), (1e300, 1500)] {
         run.clock_mut().set_scale(scale).unwrap();
         for huge in [f64::INFINITY, f64::MAX, 1e15] {
             let report = run.update(&mut game, huge);
-            assert!(report.steps == 15 && report.dropped.as_secs_f64() > 0.99e15);
+            assert!(report.steps == guard && report.dropped.as_secs_f64() > 0.99e15);
         }
-        assert_eq!(run.update(&mut game, Duration::MAX).steps, 15);
+        assert_eq!(run.update(&mut game, Duration::MAX).steps, guard);
     }
     assert_eq!(run.clock().alpha().get(), alpha);
 }
@@ -240,4 +240,24 @@ fn the_runner_hands_over_real_time_until_told_to_stop() {
     });
     assert_eq!(steps, game.steps.len() as u64);
     assert!((ms(50)..=began.elapsed()).contains(&game.frames.last().unwrap().1.elapsed()));
+}
+
+#[test]
+fn a_frame_is_never_before_a_step_that_has_run() {
+    let (mut run, mut game) = start();
+    let mut rng = fastrand::Rng::with_seed(4);
+    for _ in 0..2000 {
+        let clock = run.clock_mut();
+        match rng.u8(..12) {
+            0 => clock.pause(),
+            1 => clock.resume(),
+            2 | 3 => clock.step_once(),
+            4 => clock.set_rate(rng.u32(1..200)).unwrap(),
+            _ => {}
+        }
+        run.update(&mut game, ms(rng.u64(..40)));
+        let last_step = game.steps.last().map(|time| time.elapsed()).unwrap_or_default();
+        assert!(game.frames.last().unwrap().0.elapsed() >= last_step);
+    }
+    assert!(game.frames.is_sorted_by_key(|(time, _)| time.elapsed()));
 }

@@ -53,7 +53,8 @@ fn random_frames_and_settings_match_the_model() {
             } else {
                 u128::from(nanos) * u128::from(thousandths) * u128::from(rate)
             };
-            let accepted = incoming.min(u128::from(most.unwrap_or(rate.div_ceil(4).max(2))) * STEP);
+            let usual = (rate.div_ceil(4).max(2) * thousandths.max(1000)).div_ceil(1000);
+            let accepted = incoming.min(u128::from(most.unwrap_or(usual)) * STEP);
             fraction += accepted;
             let ran = fraction / STEP;
             (fraction, steps, sum) =

@@ -56,6 +56,7 @@ fn an_event_waits_eight_frames_or_a_whole_pause_for_its_step() {
     assert_eq!((steps, &game.in_steps[1][..]), ([0, 0, 0, 0, 0, 0, 0, 1], &[7][..]));
 
     game.keys.send(8);
+    run.update(&mut game, ms(0));
     run.clock_mut().pause();
     (0..100).for_each(|_| _ = run.update(&mut game, ms(50)));
     run.clock_mut().resume();

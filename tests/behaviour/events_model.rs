@@ -98,9 +98,11 @@ macro_rules! model_test {
                         6 => run.clock_mut().set_rate(rng.u32(5..200)).unwrap(),
                         7..=9 => saved = (run.clone(), game.clone()),
                         10 => (run, game) = saved.clone(),
-                        11 => _ = run.tick(&mut game),
+                        11 if game.sending => _ = run.tick(&mut game),
                         _ => {}
                     }
+                    // What is sent in a pause is not for every reader.
+                    game.sending = !run.clock().is_paused();
                     let _ = run.update(&mut game, Duration::from_micros(rng.u64(..40_000)));
                     assert!(
                         game.seen.iter().all(|seen| game.sent.starts_with(seen)),

@@ -37,7 +37,7 @@ fn an_error_ends_the_call_and_the_other_steps_stay_owed() {
 }
 
 #[test]
-fn a_failed_startup_counts_as_done_and_its_frame_is_not_lost() {
+fn a_failed_startup_goes_on_and_its_frame_is_not_lost() {
     schedule! {
         struct Loop {
             state: Logged,
@@ -48,7 +48,7 @@ fn a_failed_startup_counts_as_done_and_its_frame_is_not_lost() {
     let (mut run, mut game) = (Loop::new(), failing_once());
     assert!(run.update(&mut game, ms(34)).is_err());
     run.update(&mut game, ms(0)).unwrap();
-    assert_eq!(game.ran(), "flaky step step");
+    assert_eq!(game.ran(), "flaky load step step");
 }
 
 #[test]

@@ -134,3 +134,38 @@ fn motion_stays_even_when_the_origin_moves() {
     check!(PostPhysicsUpdate);
     check!(PostUpdate);
 }
+
+#[test]
+fn a_value_that_an_every_phase_sets_moves_evenly() {
+    macro_rules! check {
+        ($anchor:ident every $($period:tt)*) => {{
+            schedule! {
+                struct Loop {
+                    state: Game,
+                    target: (f32, f32),
+                    rate: 10,
+                    phases: [Think after $anchor every $($period)*],
+                    systems: [#[order(Think)] advance, draw],
+                }
+            }
+            let (mut run, mut game, mut drawn) = (Loop::new(), Game::default(), (0.0, 0.0));
+            let places = [(); 30].map(|()| {
+                run.frame(&mut game, &mut drawn, ms(50));
+                drawn.1
+            });
+            assert!(places[8..].windows(2).all(|pair| pair[1] - pair[0] == 0.5), "{places:?}");
+        }};
+    }
+    check!(Movement every 4 steps);
+    check!(Movement every ms(400));
+    check!(PostUpdate every ms(400));
+}
+
+#[test]
+fn a_value_at_rest_stays_there_when_its_step_comes_round_again() {
+    let (mut run, mut game) = after_one_step();
+    game.moving = false;
+    film(&mut run, &mut game, [100; 3]);
+    run.clock_mut().set_steps(0);
+    assert_eq!(film(&mut run, &mut game, [50; 6]).map(|(_, x)| x), [4.0; 6]);
+}

@@ -145,3 +145,21 @@ fn render_passes_run_together_or_alone() {
     run.render_shadows(&state, &mut out);
     assert_eq!(out, "smppppms");
 }
+
+#[test]
+fn a_repeated_phase_of_the_frame_shares_out_real_time_too() {
+    #[system(order = Springs)]
+    fn ease(#[state] deltas: &mut Vec<std::time::Duration>, real: phases::RealTime) {
+        deltas.push(real.delta());
+    }
+    schedule! {
+        struct Loop {
+            state: Vec<std::time::Duration>,
+            phases: [Springs after Animation repeat 4],
+            systems: [ease],
+        }
+    }
+    let mut deltas = Vec::new();
+    Loop::new().update(&mut deltas, ms(12));
+    assert_eq!(deltas, [ms(3); 4]);
+}

@@ -59,10 +59,10 @@ fn an_old_save_that_was_shut_down_can_be_shut_down_again() {
 #[test]
 fn an_inconsistent_save_says_what_is_wrong() {
     for (pointer, value, expected) in [
-        ("/0/version", json!(3), "format version 3"),
+        ("/0/version", json!(4), "format version 4"),
         ("/0/clock/version", json!(0), "format version 0"),
-        ("/1/hits/version", json!(3), "format version 3"),
-        ("/1/x/version", json!(3), "format version 3"),
+        ("/1/hits/version", json!(4), "format version 4"),
+        ("/1/x/version", json!(4), "format version 4"),
         ("/0/clock/rate", json!(0), "a rate must be"),
         ("/0/clock/owed", json!(u64::MAX), "`owed` is impossible"),
         ("/0/clock/steps", json!(u64::MAX), "`step_elapsed` is impossible"),

@@ -149,7 +149,7 @@ fn a_factor_is_read_once_in_a_phase_even_if_constraints_tear_its_entry_apart() {
 }
 
 #[test]
-fn an_exit_that_runs_because_the_scale_turned_off_sees_the_plain_delta() {
+fn an_exit_sees_no_change_while_the_scale_is_zero() {
     schedule! {
         struct Loop {
             state: Game,
@@ -159,11 +159,11 @@ fn an_exit_that_runs_because_the_scale_turned_off_sees_the_plain_delta() {
     }
     let mut run = Loop::new();
     let mut game = Game::default();
-    for (slow, is_on) in [(0.5, true), (0.5, false), (0.5, true), (0.0, true)] {
+    for (slow, is_on) in [(0.5, true), (0.0, true), (0.0, false), (0.25, false)] {
         (game.slow, game.is_on) = (slow, is_on);
         run.tick(&mut game);
     }
-    assert_eq!(game.deltas, [ms(50), ms(100)]);
+    assert_eq!(game.deltas, [ms(25)]);
 }
 
 #[test]
@@ -213,4 +213,23 @@ fn the_plan_shows_the_factor_and_what_it_reads() {
     schedule! { struct Loop { state: Game, systems: [#[scale(state.slow * 2.0)] note] } }
     let note = Loop::PLAN.system("note").unwrap();
     assert!(note.conditions().eq(["scale state.slow * 2.0"]) && note.reads().eq(["slow"]));
+}
+
+#[test]
+fn at_a_factor_of_zero_frames_and_drawing_go_on() {
+    #[system(order = Render)]
+    fn draw(#[target] drawn: &mut Vec<Duration>, time: Time) {
+        drawn.push(time.delta());
+    }
+    schedule! {
+        struct Loop {
+            state: Game,
+            target: Vec<Duration>,
+            rate: 10,
+            systems: [#[scale(state.slow)] if true { note, #[order(PostUpdate)] note, draw }],
+        }
+    }
+    let (mut game, mut drawn) = (Game::new(0.0, 0.0), Vec::new());
+    Loop::new().frame(&mut game, &mut drawn, ms(200));
+    assert_eq!((game.deltas, drawn), (vec![ms(0)], vec![ms(0)]));
 }

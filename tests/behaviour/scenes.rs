@@ -295,7 +295,7 @@ fn changes_follow_each_other_up_to_sixteen_in_a_row() {
 }
 
 #[test]
-fn a_failed_exit_still_changes_the_scene() {
+fn a_failed_exit_is_finished_before_the_scene_changes() {
     #[system]
     fn fail(level: &Level) -> Result<(), u32> {
         Err(level.number)
@@ -320,7 +320,7 @@ fn a_failed_exit_still_changes_the_scene() {
     let error = run.tick(&mut game).unwrap_err();
     assert_eq!((error.system(), error.phase()), ("fail", "scene exit"));
     run.tick(&mut game).unwrap();
-    assert_eq!(game.ran(), "load1 play load2 play");
+    assert_eq!(game.ran(), "load1 play bank1 load2 play");
 }
 
 #[test]

@@ -1,8 +1,6 @@
 use std::hash::{BuildHasher, Hash, RandomState};
 
-use phases::{
-    Clock, EventReader, EventWriter, Events, FixedEvents, Interpolated, Time, schedule, system,
-};
+use phases::{EventReader, EventWriter, Events, FixedEvents, Interpolated, Time, schedule, system};
 use static_assertions::{assert_eq_size, assert_impl_all, const_assert_eq};
 
 use crate::ms;
@@ -83,7 +81,7 @@ fn equality_is_by_content_not_by_history() {
 
     let mut clock = run_to(Default::default(), 3).0.clock().clone();
     let before = clock.clone();
-    clock.set_rate(7).unwrap();
+    clock.set_rate(700).unwrap();
     assert_ne!(clock, before);
     clock.set_rate(60).unwrap();
     assert_same(&clock, &before);
@@ -102,7 +100,7 @@ schedule! { struct Generic<T> { state: T, systems: [] } }
 
 assert_impl_all!(Plain: Send, Sync, Clone, Default, Eq, Hash, std::fmt::Debug);
 assert_impl_all!(Generic<*mut u8>: Send, Sync, Clone, Default, Eq, Hash, std::fmt::Debug);
-assert_eq_size!(Plain, Clock, Generic<String>);
+assert_eq_size!(Plain, Generic<String>);
 #[cfg(target_pointer_width = "64")]
-const_assert_eq!(size_of::<Plain>(), 192);
+const_assert_eq!(size_of::<Plain>(), 224);
 static _BUILT_AT_COMPILE_TIME: Plain = Plain::new();

@@ -149,3 +149,15 @@ fn timers_fire_on_the_step_that_exact_fractions_give() {
         }
     }
 }
+
+#[test]
+fn a_new_duration_keeps_the_exact_time_that_has_passed() {
+    let (mut run, mut game) = (Loop::new(), Game::new(Timer::repeating(ms(9000))));
+    (0..100).for_each(|_| _ = run.tick(&mut game));
+    game.timer.set_duration(ms(2000));
+    assert_eq!(game.timer.passed().as_millis(), 1666);
+    (0..19).for_each(|_| _ = run.tick(&mut game));
+    assert_eq!(game.fired, 0);
+    run.tick(&mut game);
+    assert_eq!(game.fired, 1);
+}
