@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::formats::{self, Format};
 use crate::game::{Calls, Save};
+use crate::interrupted::Interrupted;
 use crate::ms;
 use crate::rewrites::pointers;
 
@@ -54,6 +55,16 @@ impl Playable for Save {
 
     fn play(&mut self, millis: u64) -> u32 {
         self.update(ms(millis))
+    }
+}
+
+impl Playable for Interrupted {
+    fn clock(&self) -> &Clock {
+        self.clock()
+    }
+
+    fn play(&mut self, millis: u64) -> u32 {
+        self.update(millis).unwrap_or(0)
     }
 }
 
@@ -118,15 +129,20 @@ fn damage_values<G: Playable>(sample: &Value) {
 }
 
 #[test]
-fn damaged_bytes_of_version_2() {
-    formats::ALL
-        .into_iter()
-        .for_each(|format| damage_bytes::<Save>(format, &format.sample(), 1500));
+fn damaged_bytes_of_versions_2_and_3() {
+    for format in formats::ALL {
+        damage_bytes::<Save>(format, &format.sample("2"), 500);
+        damage_bytes::<Save>(format, &format.sample("3"), 1000);
+        damage_bytes::<Interrupted>(format, &format.sample("3-interrupted"), 500);
+    }
 }
 
 #[test]
-fn damaged_values_of_version_2() {
-    damage_values::<Save>(&crate::rewrites::sample());
+fn damaged_values_of_versions_2_and_3() {
+    let sample = |version| Format::Json.load(&Format::Json.sample(version)).unwrap();
+    damage_values::<Save>(&sample("2"));
+    damage_values::<Save>(&sample("3"));
+    damage_values::<Interrupted>(&sample("3-interrupted"));
 }
 
 #[test]
@@ -173,4 +189,29 @@ fn a_few_bytes_cannot_claim_endless_empty_events() {
 
     queue.extend(std::iter::repeat_n((), 1 << 20));
     assert!(bincode::serialize(&queue).is_err(), "what could not be loaded is not written");
+}
+
+#[test]
+fn neither_can_they_claim_events_that_are_large_only_in_memory() {
+    #[derive(Debug, Default, serde::Deserialize)]
+    struct Sound {
+        #[serde(skip)]
+        samples: [u64; 32],
+    }
+    let mut queue = Events::new();
+    queue.send(());
+    let mut bytes = Format::Bincode.save(&queue);
+    let loaded: Events<Sound> = Format::Bincode.load(&bytes).unwrap();
+    assert!(loaded.iter().map(|sound| sound.samples).eq([[0; 32]]));
+    bytes[6] = 0x0f;
+    assert!(Format::Bincode.load::<Events<Sound>>(&bytes).is_err());
+}
+
+#[test]
+fn a_save_that_is_cut_short_gives_the_formats_own_kind_of_error() {
+    let json = Format::Json.sample("3");
+    for end in 0..json.len() {
+        let error = serde_json::from_slice::<Save>(&json[..end]).unwrap_err();
+        assert!(error.is_eof(), "{end}: {error}");
+    }
 }

@@ -194,7 +194,8 @@ fn a_period_may_change_at_any_moment() {
     version!(InSteps, [think], rate: 10, phases: [Think after Movement every 3 steps]);
     let mut old = Old::new();
     (0..5).for_each(|_| _ = old.tick(&mut Game::default()));
-    for expected in ["800 1100", "800 1100", "800 1100", "800 1100 1400", "800 1100 1400"] {
+    // The last run was at 500. From 800 on the new period is over, and the phase runs at once.
+    for expected in ["800 1100", "800 1100", "800 1100", "800 1100", "900 1200"] {
         let (mut new, mut game) = upgrade::<New>(&old, &Game::default());
         (0..6).for_each(|_| _ = new.tick(&mut game));
         assert_eq!(game.ran(), expected);

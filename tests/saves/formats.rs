@@ -54,8 +54,9 @@ impl Format {
         })
     }
 
-    /// Its sample of format version 2.
-    pub fn sample(self) -> Vec<u8> {
-        std::fs::read(format!("saves/version-2.{self:?}").to_lowercase()).unwrap()
+    /// The stored sample whose name ends with `version`.
+    pub fn sample(self, version: &str) -> Vec<u8> {
+        let path = format!("saves/version-{version}.{self:?}").to_lowercase();
+        std::fs::read(path).unwrap()
     }
 }

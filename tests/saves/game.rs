@@ -1,5 +1,5 @@
-//! A game with one of everything that is saved. The samples of version 2 are of it, so it must not
-//! change.
+//! A game with one of everything that is saved. The samples of versions 2 and 3 are of it, so it
+//! must not change.
 
 use phases::{
     EventReader, EventWriter, Events, FixedEvents, Interpolated, Time, Timeline, Timer, schedule,

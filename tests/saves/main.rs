@@ -5,10 +5,12 @@ mod damage;
 mod edits;
 mod formats;
 mod game;
+mod interrupted;
 #[path = "../support/programs.rs"]
 #[expect(dead_code, reason = "other tests use the rest")]
 mod programs;
 mod random_edits;
+mod respellings;
 mod rewrites;
 mod round_trips;
 

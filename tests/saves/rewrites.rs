@@ -6,7 +6,7 @@ use crate::formats::Format;
 use crate::game::Save;
 
 pub fn sample() -> Value {
-    Format::Json.load(&Format::Json.sample()).unwrap()
+    Format::Json.load(&Format::Json.sample("3")).unwrap()
 }
 
 /// The path of every value in it.
@@ -57,7 +57,7 @@ fn keys_may_come_in_any_order() {
 fn a_save_may_pass_through_other_formats() {
     let formats = [Format::Json, Format::Toml, Format::Bson, Format::MessagePack, Format::Cbor];
     for first in formats {
-        let value: Value = first.load(&first.sample()).unwrap();
+        let value: Value = first.load(&first.sample("3")).unwrap();
         // MessagePack's sample has lists for structs, which only it and JSON take.
         let fits = |second: &Format| {
             value.is_object() || matches!(second, Format::Json | Format::MessagePack)
@@ -125,7 +125,7 @@ fn an_impossible_value_is_named() {
         ("/game/hits/readers/0/name", json!("0"), "has lost its name"),
         ("/game/hits/readers/0/name", json!("mix"), "in `readers`: invalid value"),
         ("/game/echoes/events", json!([1, 2, 3, 4, 5]), "in `events`: there is room for at most 4"),
-        ("/game/waves/passed", json!([9, 0]), "`passed` does not fit"),
+        ("/game/reload/finished", json!(true), "`passed` does not fit"),
         ("/game/orders/max_len", json!([[0, 1], [0, 2]]), "in `max_len`"),
     ] {
         let mut save = sample();
@@ -145,7 +145,26 @@ fn a_field_that_comes_twice_is_named() {
 #[test]
 fn a_later_release_is_refused_for_its_version() {
     let mut save = sample();
-    save["schedule"]["version"] = json!(3);
+    save["schedule"]["version"] = json!(4);
     save["schedule"]["a_new_field"] = json!([1, 2]);
-    assert!(error_of(&save).contains("format version 3"));
+    assert!(error_of(&save).contains("format version 4"));
+}
+
+#[test]
+fn a_flattened_schedule_leaves_its_siblings_their_fields() {
+    #[derive(Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+    struct Kitchen {
+        timers: Vec<u64>,
+        scenes: u8,
+    }
+    #[derive(Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+    struct Flat {
+        #[serde(flatten)]
+        schedule: crate::game::Loop,
+        #[serde(flatten)]
+        kitchen: Kitchen,
+    }
+    let kitchen = Kitchen { timers: vec![3], scenes: 2 };
+    let flat = Flat { schedule: Save::sample().schedule, kitchen };
+    assert_eq!(Format::Json.load::<Flat>(&Format::Json.save(&flat)).unwrap(), flat);
 }

@@ -11,9 +11,19 @@ fn the_stored_samples_open_whole_and_run_on() {
     let expected = Save::sample();
     assert!(expected.refused() > 0);
     for format in formats::ALL {
-        let loaded: Save = format.load(&format.sample()).unwrap();
-        assert_eq!((&loaded, loaded.refused()), (&expected, expected.refused()), "{format:?}");
-        assert_eq!(loaded.run_to(300), expected.clone().run_to(300), "{format:?}");
+        for version in ["2", "3"] {
+            let loaded: Save = format.load(&format.sample(version)).unwrap();
+            assert_eq!((&loaded, loaded.refused()), (&expected, expected.refused()), "{format:?}");
+            assert_eq!(loaded.run_to(300), expected.clone().run_to(300), "{format:?}");
+        }
+    }
+}
+
+/// If this fails, the format has changed, and needs a new version with samples of its own.
+#[test]
+fn saving_gives_the_newest_samples() {
+    for format in formats::ALL {
+        assert_eq!(format.save(&Save::sample()), format.sample("3"), "{format:?}");
     }
 }
 
@@ -78,5 +88,13 @@ fn every_number_survives_a_double() {
     }
     for save in reachable_states(2000) {
         check(&Format::Json.load(&Format::Json.save(&save)).unwrap());
+    }
+}
+
+#[test]
+fn an_interpolated_none_comes_back_in_every_format() {
+    for format in formats::ALL {
+        let nothing = phases::Interpolated::<Option<u8>>::new(None);
+        assert_eq!(format.load(&format.save(&nothing)).ok(), Some(nothing), "{format:?}");
     }
 }

@@ -18,6 +18,8 @@ struct Game {
     /// Since the save.
     frame: u64,
     logs: Logs,
+    /// The frame, the old scene and the new one, of each change that was asked for since the save.
+    changes: Vec<(u64, usize, usize)>,
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -26,11 +28,20 @@ enum Scene {
     S0,
     S1,
     S2,
+    S3,
 }
+
+use Scene::{S0, S1, S2, S3};
 
 #[system]
 fn read<const PART: usize>(queue: EventReader<u64>, logs: &mut Logs) {
     logs.entry(PART).or_default().extend(queue);
+}
+
+/// The same under another name.
+#[system]
+fn hear<const PART: usize>(queue: EventReader<u64>, logs: &mut Logs) {
+    read::<PART>(queue, logs);
 }
 
 #[system]
@@ -74,7 +85,9 @@ fn play(run: &mut impl Version, game: &mut Game, frames: u64, seed: u64) -> (u64
             *switch ^= rng.u8(..5) == 0 && frame + 1 < frames;
         }
         if rng.u8(..6) == 0 && frame + 1 < frames {
-            game.next = rng.choice([Scene::S0, Scene::S1, Scene::S2]);
+            let next = rng.choice([S0, S1, S2, S3]).unwrap();
+            game.changes.push((game.frame, game.scene as usize, next as usize));
+            game.next = Some(next);
         }
         let event = seed * 1000 + frame;
         game.queues.0.send(event);
@@ -91,6 +104,7 @@ fn compare<Old: Version, New: Version>(pair: usize) {
         let (saved_at, _) = play(&mut old, &mut game, 5 + seed * 3, seed);
         let before = std::mem::take(&mut game.logs);
         game.frame = 0;
+        game.changes.clear();
         let switches = game.switches;
         let mut events =
             [game.queues.0.iter(), game.queues.1.iter()].map(|held| Vec::from_iter(held.copied()));
@@ -106,7 +120,7 @@ fn compare<Old: Version, New: Version>(pair: usize) {
 
         let outcome = serde_json::json!({
             "pair": pair, "saved_at": saved_at, "before": before, "old": game.logs, "new": new_game.logs,
-            "events": events, "switches": switches,
+            "events": events, "switches": switches, "changes": game.changes,
         });
         println!("{outcome}");
     }

@@ -3,6 +3,7 @@
 //! Each part writes its own log, and depends on no other part. So a part that survives must log the
 //! same in the edited schedule as in the old one, when both go on from the save.
 
+mod arms;
 mod version;
 
 use std::collections::BTreeMap;
@@ -11,6 +12,8 @@ use self::version::{Kind, Part, Version};
 use crate::programs;
 
 const PAIRS: usize = 25;
+/// As in `driver.rs`. Each sends one event to each queue.
+const FRAMES_AFTER_THE_SAVE: usize = 40;
 
 /// What each part has logged since the save, by its number.
 type Logs = BTreeMap<usize, Vec<u64>>;
@@ -29,6 +32,8 @@ struct Outcome {
     events: [Vec<u64>; 2],
     /// The state's two switches, in the first frame after the save.
     switches: [bool; 2],
+    /// The frame, the old variant and the new one, of each change of scene after the save.
+    changes: Vec<(u64, usize, usize)>,
 }
 
 fn run(pairs: &[(Version, Version)]) -> Vec<Outcome> {
@@ -48,13 +53,32 @@ fn run(pairs: &[(Version, Version)]) -> Vec<Outcome> {
 /// The first run of a phase with a new period comes that long after its last run or its start, or
 /// else at once. The others follow at the period.
 fn follows_period(log: &[u64], last_run: u64, saved_at: u64, period: u64) -> bool {
-    let latest_due = last_run + (saved_at - last_run) / period * period;
-    let first = if latest_due > last_run { latest_due } else { last_run + period };
+    let first = saved_at.max(last_run + period);
     !log.is_empty() && log.iter().copied().eq((0..log.len() as u64).map(|run| first + run * period))
 }
 
+/// The frames in which the arm of `variant` is entered, or left.
+fn changes_of_arm(
+    version: &Version,
+    variant: usize,
+    is_enter: bool,
+    outcome: &Outcome,
+) -> Vec<u64> {
+    let arm = version.arms.iter().find(|arm| arm.variants.contains(&variant)).unwrap();
+    let is_own = |&&(_, old, new): &&(u64, usize, usize)| {
+        arm.variants.contains(if is_enter { &new } else { &old })
+    };
+    outcome.changes.iter().filter(is_own).map(|&(frame, ..)| frame).collect()
+}
+
 /// Returns what was checked.
-fn check(part: &Part, old: Option<&Part>, outcome: &Outcome) -> Option<&'static str> {
+fn check(part: &Part, (old, new): &(Version, Version), outcome: &Outcome) -> Option<&'static str> {
+    let is_kept = |one: &Part| {
+        new.parts.iter().any(|new| (new.number, new.is_respelt) == (one.number, one.is_respelt))
+    };
+    let leaves_a_place = old.parts.iter().any(|one| one.kind == part.kind && !is_kept(one));
+    let old = old.parts.iter().find(|one| one.number == part.number);
+    let is_respelt = old.is_some_and(|old| old.is_respelt != part.is_respelt);
     let log = |logs: &Logs| logs.get(&part.number).cloned().unwrap_or_default();
     let new_log = log(&outcome.new);
     let (is_right, what) = match (part.kind, old.map(|old| old.kind)) {
@@ -63,18 +87,28 @@ fn check(part: &Part, old: Option<&Part>, outcome: &Outcome) -> Option<&'static 
             (follows_period(&new_log, last_run, outcome.saved_at, millis), "a changed period")
         }
         (Kind::Period { .. }, Some(_)) => (new_log == log(&outcome.old), "a period"),
-        (Kind::Reader { .. }, Some(_)) => (new_log == log(&outcome.old), "a reader"),
-        (Kind::Edge { .. }, Some(_)) => (new_log == log(&outcome.old), "an edge"),
-        (Kind::Scene { .. }, Some(_)) => (new_log == log(&outcome.old), "a scene"),
+        (Kind::Reader { .. }, Some(_)) => {
+            (new_log == log(&outcome.old), if is_respelt { "a renamed reader" } else { "a reader" })
+        }
+        (Kind::Edge { .. }, Some(_)) => {
+            (new_log == log(&outcome.old), if is_respelt { "a reworded edge" } else { "an edge" })
+        }
+        (Kind::Scene { is_enter, variant }, _) => {
+            (new_log == changes_of_arm(new, variant, is_enter, outcome), "a scene")
+        }
         (Kind::Period { millis }, None) => {
             (follows_period(&new_log, outcome.saved_at, outcome.saved_at, millis), "a new period")
+        }
+        (Kind::Reader { queue }, None) if leaves_a_place => {
+            let events = &outcome.events[queue];
+            let has_all_new = new_log.len() >= FRAMES_AFTER_THE_SAVE;
+            (events.ends_with(&new_log) && has_all_new, "a reader in another's place")
         }
         (Kind::Reader { queue }, None) => (new_log == outcome.events[queue], "a new reader"),
         (Kind::Edge { is_enter, switch }, None) => {
             let fires_at_once = new_log.first() == Some(&0);
             (fires_at_once == (is_enter && outcome.switches[switch]), "a new edge")
         }
-        (Kind::Scene { .. }, None) => (new_log.first() != Some(&0), "a new system in a scene"),
         (Kind::Startup, _) => (new_log.is_empty(), "startup"),
     };
     is_right.then_some(what)
@@ -95,8 +129,7 @@ fn every_part_that_survives_an_edit_goes_on_where_it_was() {
     for outcome in run(&pairs) {
         let (old, new) = &pairs[outcome.pair];
         for part in &new.parts {
-            let old_part = old.parts.iter().find(|one| one.number == part.number);
-            let Some(what) = check(part, old_part, &outcome) else {
+            let Some(what) = check(part, &pairs[outcome.pair], &outcome) else {
                 let logs = [&outcome.before, &outcome.old, &outcome.new]
                     .map(|logs| logs.get(&part.number));
                 panic!(
@@ -109,5 +142,5 @@ fn every_part_that_survives_an_edit_goes_on_where_it_was() {
             *counts.entry(what).or_default() += 1;
         }
     }
-    assert!(counts.len() == 10 && counts.values().all(|&count| count >= 20), "{counts:?}");
+    assert!(counts.len() == 12 && counts.values().all(|&count| count >= 20), "{counts:?}");
 }
