@@ -28,7 +28,7 @@ use versions::{First, Rules, Second};
 
 const ROOMS: usize = 50;
 
-/// A game server with scripted clients. It stops when their scripts end, or on Ctrl-C.
+/// A game server with scripted clients. It stops when their scripts end, on Ctrl-C or on SIGTERM.
 #[derive(Parser)]
 struct Options {
     /// Resume the rooms of this file if it exists, and save them there on shutdown
@@ -51,16 +51,39 @@ fn new_room<R: Rules>(number: usize) -> RoomTask<R> {
     RoomTask::new(Room { breaks_at, ..Room::default() })
 }
 
+/// From this call on, Ctrl-C and SIGTERM end the future and not the process.
+#[cfg(unix)]
+fn stop_signal() -> std::io::Result<impl Future> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+fn stop_signal() -> std::io::Result<impl Future> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move { interrupt.recv().await })
+}
+
 /// Serves at least `count` rooms.
 async fn run<R: Rules>(count: usize, file: Option<&Path>) -> anyhow::Result<Outcome<R>> {
+    file.map(store::check_writable).transpose()?;
     let mut rooms: Vec<RoomTask<R>> =
         file.map(store::load).transpose()?.flatten().unwrap_or_default();
     rooms.extend((rooms.len()..count).map(new_room));
 
+    let stop = stop_signal()?;
     let server = Server::start(rooms.clone()).await?;
+    println!("listening on {}", server.address);
     let clients = tokio::select! {
         clients = scripts::play(server.address, rooms.len()) => clients,
-        Ok(()) = tokio::signal::ctrl_c() => Ok(Vec::new()),
+        _ = stop => Ok(Vec::new()),
     };
     let transcripts = async { scripts::transcripts(clients?).await };
     let (ended, transcripts) = tokio::join!(server.shut_down(), transcripts);

@@ -1,8 +1,9 @@
 //! The game in one room: boats on a river. Nothing here knows of sockets or of tokio.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
-use phases::{EventWriter, Events, Refusal, Time, Timeline, system};
+use phases::{EventWriter, Events, Refusal, Time, Timeline, Timer, system};
 use serde::{Deserialize, Serialize};
 
 use crate::protocol::{Command, Reply};
@@ -12,6 +13,8 @@ pub const MOST_PLAYERS: usize = 16;
 pub const MOST_WAITING: usize = 64;
 /// How many steps a command may be early or late.
 pub const WINDOW: u64 = 600;
+/// How long a seat is kept for a player who was in the save.
+pub const TIME_TO_RETURN: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Room {
@@ -34,6 +37,9 @@ pub struct Player {
     pub commands: Timeline<Waiting>,
     /// The steps of the commands that have acted, as far back as `WINDOW`.
     done: BTreeSet<u64>,
+    /// Runs from a restart of the server until the player joins again.
+    #[serde(default)]
+    absence: Option<Timer>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,6 +53,8 @@ pub enum Arrival {
     Joined(String),
     Sent(String, Command),
     Left(String),
+    /// The server has started, so no player of the room is connected.
+    Restart,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,6 +77,7 @@ pub fn admit(
             (name, players.get_mut(name).and_then(|player| player.keep(*command, time.steps())))
         }
         Arrival::Left(name) => return drop(players.remove(name)),
+        Arrival::Restart => return players.values_mut().for_each(Player::await_return),
     };
     let Some(reply) = reply else { return };
     if matches!(reply, Reply::Closed { .. }) {
@@ -78,12 +87,10 @@ pub fn admit(
 }
 
 fn join(name: &str, players: &mut BTreeMap<String, Player>, next_step: u64) -> Reply {
-    if !players.contains_key(name) {
-        if players.len() == MOST_PLAYERS {
-            return Reply::Closed { reason: "the room is full".into() };
-        }
-        players.insert(name.into(), Player::new(name, next_step));
+    if !players.contains_key(name) && players.len() == MOST_PLAYERS {
+        return Reply::Closed { reason: "the room is full".into() };
     }
+    players.entry(name.into()).or_insert_with(|| Player::new(name, next_step)).absence = None;
     Reply::Welcome { next_step }
 }
 
@@ -91,7 +98,12 @@ impl Player {
     fn new(name: &str, next_step: u64) -> Self {
         let mut commands = Timeline::new().with_max_len(MOST_WAITING).with_max_ahead(WINDOW);
         commands.set_now(next_step);
-        Self { name: name.into(), position: 0, speed: 0, commands, done: BTreeSet::new() }
+        let done = BTreeSet::new();
+        Self { name: name.into(), position: 0, speed: 0, commands, done, absence: None }
+    }
+
+    fn await_return(&mut self) {
+        self.absence.get_or_insert(Timer::once(TIME_TO_RETURN));
     }
 
     /// Keeps a command for its step, or returns why not.
@@ -107,6 +119,11 @@ impl Player {
             _ => Reply::Refused { step, reason },
         })
     }
+}
+
+#[system(order = PostUpdate)]
+pub fn free_seats(players: &mut BTreeMap<String, Player>, time: Time) {
+    players.retain(|_, player| player.absence.as_mut().is_none_or(|timer| timer.tick(time) == 0));
 }
 
 #[system(order = PhysicsUpdate)]

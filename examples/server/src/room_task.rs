@@ -29,7 +29,7 @@ pub enum Content {
     Command(Command),
 }
 
-/// All of it is saved but the connections. A player who joins again gets their boat back.
+/// All of it is saved but the connections. A player who joins again in time gets their boat back.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct RoomTask<R> {
     pub room: Room,
@@ -53,6 +53,7 @@ impl<R: Rules> RoomTask<R> {
         // The clock makes up for a late frame by itself, within its guard.
         frames.set_missed_tick_behavior(MissedTickBehavior::Skip);
         let mut previous = Instant::now();
+        self.room.arrivals.send(Arrival::Restart);
         while stop.run_until_cancelled(frames.tick()).await.is_some() {
             self.drop_clients(|_, outbox| outbox.is_closed());
             let messages = std::iter::from_fn(|| inbox.try_recv().ok());

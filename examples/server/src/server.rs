@@ -2,8 +2,10 @@
 
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
+use std::time::Duration;
 
-use tokio::net::TcpListener;
+use futures_util::{Stream, StreamExt, stream};
+use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::mpsc;
 use tokio::task::{JoinError, JoinHandle, JoinSet};
 use tokio_util::sync::CancellationToken;
@@ -14,6 +16,8 @@ use crate::versions::Rules;
 
 /// Further clients wait in the operating system's queue.
 const MOST_CONNECTIONS: usize = 512;
+/// The wait after `accept` fails, as it does when the process has too many files open.
+const RETRY: Duration = Duration::from_millis(50);
 
 pub struct Server<R> {
     pub address: SocketAddr,
@@ -35,7 +39,10 @@ impl<R: Rules> Server<R> {
             inboxes.push(sender);
             rooms.push(tokio::spawn(task.run(inbox, stop.clone())));
         }
-        let listener = tokio::spawn(accept(listener, inboxes.into(), stop.clone()));
+        let clients = stream::poll_fn(move |context| {
+            listener.poll_accept(context).map_ok(|(stream, _)| stream).map(Some)
+        });
+        let listener = tokio::spawn(accept(clients, inboxes.into(), stop.clone()));
         Ok(Self { address, rooms, listener, stop })
     }
 
@@ -49,15 +56,25 @@ impl<R: Rules> Server<R> {
     }
 }
 
-async fn accept(listener: TcpListener, rooms: Inboxes, stop: CancellationToken) {
+pub async fn accept(
+    mut clients: impl Stream<Item = io::Result<TcpStream>> + Unpin,
+    rooms: Inboxes,
+    stop: CancellationToken,
+) {
     let mut connections = JoinSet::new();
     loop {
         tokio::select! {
             () = stop.cancelled() => break,
             Some(_) = connections.join_next() => {}
-            Ok((stream, _)) = listener.accept(), if connections.len() < MOST_CONNECTIONS => {
-                connections.spawn(connection::serve(stream, rooms.clone(), stop.clone()));
-            }
+            Some(client) = clients.next(), if connections.len() < MOST_CONNECTIONS => match client {
+                Ok(stream) => {
+                    connections.spawn(connection::serve(stream, rooms.clone(), stop.clone()));
+                }
+                Err(error) => {
+                    eprintln!("could not accept a client: {error}");
+                    tokio::time::sleep(RETRY).await;
+                }
+            },
         }
     }
     connections.join_all().await;

@@ -9,6 +9,16 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
 
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."))
+}
+
+/// Finds out at the start whether [`save`] could write there.
+pub fn check_writable(path: &Path) -> anyhow::Result<()> {
+    let file = NamedTempFile::new_in(folder_of(path));
+    file.map(drop).with_context(|| format!("cannot save to {}", path.display()))
+}
+
 /// `None` if there is no file yet.
 pub fn load<T: DeserializeOwned>(path: &Path) -> anyhow::Result<Option<T>> {
     let failure = || format!("could not load {}", path.display());
@@ -24,8 +34,7 @@ pub fn load<T: DeserializeOwned>(path: &Path) -> anyhow::Result<Option<T>> {
 /// point, `path` has either the old save or the new one.
 pub fn save(path: &Path, value: &impl Serialize) -> anyhow::Result<()> {
     let write = || -> anyhow::Result<()> {
-        let folder =
-            path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
+        let folder = folder_of(path);
         let file = NamedTempFile::new_in(folder)?;
         let mut writer = BufWriter::new(file.as_file());
         serde_json::to_writer_pretty(&mut writer, value)?;

@@ -3,9 +3,9 @@ use std::time::Duration;
 use crate::client::Client;
 use crate::connection::LONGEST_REQUEST;
 use crate::protocol::{Command, Reply};
-use crate::room::{Arrival, MOST_PLAYERS, MOST_WAITING, Room, WINDOW};
+use crate::room::{Arrival, MOST_PLAYERS, MOST_WAITING, Room, TIME_TO_RETURN, WINDOW};
 use crate::scripts::BROKEN_ROOM;
-use crate::server::Server;
+use crate::server::{Server, accept};
 use crate::versions::{First, Second};
 use crate::{Outcome, new_room, run, store};
 
@@ -143,4 +143,34 @@ fn the_old_save_is_whole_while_the_new_one_is_being_written() {
     let crash = std::panic::catch_unwind(|| store::save(&file, &(vec![0; 100_000], Crash(&file))));
     assert_eq!(crash.unwrap_err().downcast_ref::<String>().unwrap(), "7");
     assert_eq!(store::load(&file).unwrap(), Some(7));
+}
+
+#[test]
+fn the_seat_of_a_player_who_does_not_return_is_freed() {
+    let (mut room, mut rules) = room_with(&["gone", "back"]);
+    room.arrivals.extend([Arrival::Restart, Arrival::Joined("back".into())]);
+    (1..TIME_TO_RETURN.as_secs() * 60).for_each(|_| _ = rules.tick(&mut room));
+    assert_eq!(room.players.len(), 2);
+    // Another restart does not make the wait longer.
+    room.arrivals.send(Arrival::Restart);
+    rules.tick(&mut room);
+    assert!(room.players.keys().eq(["back"]));
+}
+
+#[tokio::test]
+async fn a_missing_folder_is_refused_at_the_start() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("missing/rooms.json");
+    let Err(error) = run::<First>(3, Some(&file)).await else { panic!("it ran") };
+    assert!(error.to_string().starts_with("cannot save to"));
+}
+
+#[tokio::test]
+async fn accepting_goes_on_after_a_failure() {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let client = tokio::spawn(Client::join(listener.local_addr().unwrap(), 7, "next"));
+    let (stream, _) = listener.accept().await.unwrap();
+    let clients = futures_util::stream::iter([Err(std::io::Error::other("no file")), Ok(stream)]);
+    tokio::spawn(accept(clients, [].into(), Default::default()));
+    assert!(closing(&client.await.unwrap().unwrap().heard).contains("no room 7"));
 }

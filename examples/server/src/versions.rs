@@ -17,6 +17,7 @@ schedule! {
         systems: [
             room::admit,
             for player in state.players.values_mut() { room::obey, room::sail },
+            room::free_seats,
             room::break_down,
             room::broadcast,
             room::say_goodbye,
@@ -41,6 +42,7 @@ schedule! {
                 room::sail,
                 #[order(Current)] room::drift,
             },
+            room::free_seats,
             room::break_down,
             room::broadcast,
             room::say_goodbye,
