@@ -9,10 +9,11 @@ use core::{fmt, iter};
 
 use crate::Time;
 
-/// Keeps each item until its step: stamped input, a client's commands, delayed effects.
+/// Keeps each item until its step: stamped input, or a client's commands.
 ///
 /// Unlike a reader of events, a system takes only what is due, and the rest stays. Steps are numbered
-/// as [`Time::steps`] does, from 0.
+/// as [`Time::steps`] does, from 0. They do not change with the rate, so for a delay in seconds, keep a
+/// [`Timer`](crate::Timer) instead.
 ///
 /// Needs the `alloc` feature, which is on by default.
 ///
