@@ -53,20 +53,25 @@ impl Clock {
         Self { rate: rate.into(), scale_quarters: 4, ..Self::default() }
     }
 
+    fn keep_frames_ahead(&mut self) {
+        let covered = self.steps.elapsed + self.owed / self.rate;
+        self.lead = self.lead.max(covered.saturating_sub(self.frames.elapsed));
+    }
+
     pub fn control(&mut self, control: Control) {
         match control {
             Control::Pause => self.is_paused = true,
             Control::Resume => {
                 self.is_paused = false;
                 self.single_steps = 0;
+                self.keep_frames_ahead();
             }
             Control::StepOnce => self.single_steps += u64::from(self.is_paused),
             Control::Scale(quarters) => self.scale_quarters = quarters,
             Control::Rate(rate) if u64::from(rate) == self.rate => {}
             Control::Rate(rate) => {
                 self.rate = rate.into();
-                let covered = self.steps.elapsed + self.owed / self.rate;
-                self.lead = self.lead.max(covered.saturating_sub(self.frames.elapsed));
+                self.keep_frames_ahead();
             }
             Control::SkipLag => {
                 self.skipped += self.owed / STEP * SECOND / self.rate;
@@ -156,7 +161,6 @@ impl Clock {
         }
         if self.single_steps > 0 {
             self.single_steps -= 1;
-            self.lead += self.step_length();
             return true;
         }
         false

@@ -185,7 +185,7 @@ impl Clock {
         } else if self.owed >= self.step_limit {
             self.owed -= STEP;
         } else if self.requested > 0 && frame.report.steps < frame.guard {
-            self.take_single_step();
+            self.requested -= 1;
         } else {
             return None;
         }
@@ -201,12 +201,6 @@ impl Clock {
             steps,
             motion: Motion::of_step(steps, self.round),
         })
-    }
-
-    #[cold]
-    const fn take_single_step(&mut self) {
-        self.requested -= 1;
-        self.lead = self.lead.saturating_add(self.steps.next_gain());
     }
 
     /// As `next_step`, for a schedule whose systems can change the clock, and so what it owes.

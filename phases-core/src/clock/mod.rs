@@ -173,6 +173,7 @@ impl Clock {
     pub const fn resume(&mut self) {
         self.paused = false;
         self.requested = 0;
+        self.keep_frames_ahead();
         self.derive();
     }
 

@@ -82,7 +82,7 @@ impl Clock {
     pub const fn frame_time(&self) -> Time {
         let (delta, sum) = self.frames.game();
         let (with_lead, of_steps) = (sum.saturating_add(self.lead), self.step_elapsed_nanos());
-        // The two sums are rounded on their own.
+        // The two sums are rounded on their own, and the lead learns of single steps only at `resume`.
         let elapsed = if with_lead < of_steps { of_steps } else { with_lead };
         let (delta_rest, delta_secs) = match self.frames.tick_rate() {
             0 => (0, secs(delta)),

@@ -23,9 +23,8 @@ use super::cursor::{Gap, after_gap, before_gap, count_in_gaps};
 /// assert_eq!(score, 6);
 /// ```
 pub struct EventReader<'q, T> {
-    // One of the two is empty, by the kind of queue.
-    plain: slice::Iter<'q, T>,
-    slots: slice::Iter<'q, Option<T>>,
+    /// The events that are left, with those in gaps.
+    events: Stored<'q, T>,
     /// The position in the queue at which they end.
     end: usize,
     /// These events are left out. The list never changes, so that the compiler can make a plain loop
@@ -33,16 +32,32 @@ pub struct EventReader<'q, T> {
     gaps: &'q [Gap],
 }
 
+/// Events as each kind of queue keeps them.
+enum Stored<'q, T> {
+    Plain(slice::Iter<'q, T>),
+    /// Every slot is `Some`.
+    Slots(slice::Iter<'q, Option<T>>),
+}
+
+impl<T> Clone for Stored<'_, T> {
+    fn clone(&self) -> Self {
+        match self {
+            Self::Plain(events) => Self::Plain(events.clone()),
+            Self::Slots(slots) => Self::Slots(slots.clone()),
+        }
+    }
+}
+
 impl<'q, T> EventReader<'q, T> {
     /// A reader of `events`, for calling a system from a test.
     #[inline]
     pub fn new(events: &'q [T]) -> Self {
-        Self { plain: events.iter(), slots: [].iter(), end: events.len(), gaps: &[] }
+        Self { events: Stored::Plain(events.iter()), end: events.len(), gaps: &[] }
     }
 
     #[inline]
     pub(super) fn of_slots(slots: &'q [Option<T>]) -> Self {
-        Self { slots: slots.iter(), end: slots.len(), ..Self::new(&[]) }
+        Self { events: Stored::Slots(slots.iter()), end: slots.len(), gaps: &[] }
     }
 
     /// Of all the events that a queue holds, those in `range` and in none of the `gaps`.
@@ -63,7 +78,11 @@ impl<'q, T> EventReader<'q, T> {
     /// The positions of the events that are left, with those in gaps.
     #[inline]
     fn range(&self) -> Range<usize> {
-        self.end - self.plain.len() - self.slots.len()..self.end
+        let len = match &self.events {
+            Stored::Plain(events) => events.len(),
+            Stored::Slots(slots) => slots.len(),
+        };
+        self.end - len..self.end
     }
 
     #[inline]
@@ -72,17 +91,24 @@ impl<'q, T> EventReader<'q, T> {
         if self.gaps.is_empty() { start } else { after_gap(self.gaps, start) }
     }
 
+    /// Keeps a part of the events that are left.
+    #[inline]
+    fn keep(&mut self, part: Range<usize>) {
+        match &mut self.events {
+            Stored::Plain(events) => *events = events.as_slice()[part].iter(),
+            Stored::Slots(slots) => *slots = slots.as_slice()[part].iter(),
+        }
+    }
+
     #[inline]
     fn cut_front(&mut self, count: usize) {
-        self.plain = self.plain.as_slice().get(count..).unwrap_or_default().iter();
-        self.slots = self.slots.as_slice().get(count..).unwrap_or_default().iter();
+        let len = self.range().len();
+        self.keep(count.min(len)..len);
     }
 
     #[inline]
     fn end_at(&mut self, end: usize) {
-        let (plain, slots, count) = (self.plain.as_slice(), self.slots.as_slice(), self.end - end);
-        self.plain = plain[..plain.len().saturating_sub(count)].iter();
-        self.slots = slots[..slots.len().saturating_sub(count)].iter();
+        self.keep(0..self.range().len().saturating_sub(self.end - end));
         self.end = end;
     }
 }
@@ -95,8 +121,10 @@ impl<'q, T> Iterator for EventReader<'q, T> {
         if !self.gaps.is_empty() {
             self.cut_front(self.next_position() - self.range().start);
         }
-        // Asking which kind it is first lets the compiler make a plain loop of each.
-        if self.slots.len() == 0 { self.plain.next() } else { self.slots.next()?.as_ref() }
+        match &mut self.events {
+            Stored::Plain(events) => events.next(),
+            Stored::Slots(slots) => slots.next()?.as_ref(),
+        }
     }
 
     #[inline]
@@ -114,19 +142,8 @@ impl<'q, T> Iterator for EventReader<'q, T> {
     #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
         let in_gaps = if self.gaps.is_empty() { 0 } else { count_in_gaps(self.gaps, self.range()) };
-        let len = self.plain.len() + self.slots.len() - in_gaps;
+        let len = self.range().len() - in_gaps;
         (len, Some(len))
-    }
-
-    #[inline]
-    fn fold<B, F: FnMut(B, &'q T) -> B>(mut self, mut value: B, mut f: F) -> B {
-        if self.gaps.is_empty() {
-            return self.plain.chain(self.slots.flatten()).fold(value, f);
-        }
-        for event in &mut self {
-            value = f(value, event);
-        }
-        value
     }
 }
 
@@ -136,7 +153,10 @@ impl<T> DoubleEndedIterator for EventReader<'_, T> {
         if !self.gaps.is_empty() {
             self.end_at(before_gap(self.gaps, self.end));
         }
-        let event = self.plain.next_back().or_else(|| self.slots.next_back()?.as_ref())?;
+        let event = match &mut self.events {
+            Stored::Plain(events) => events.next_back()?,
+            Stored::Slots(slots) => slots.next_back()?.as_ref()?,
+        };
         self.end -= 1;
         Some(event)
     }
@@ -148,7 +168,7 @@ impl<T> FusedIterator for EventReader<'_, T> {}
 
 impl<T> Clone for EventReader<'_, T> {
     fn clone(&self) -> Self {
-        Self { plain: self.plain.clone(), slots: self.slots.clone(), ..*self }
+        Self { events: self.events.clone(), ..*self }
     }
 }
 
