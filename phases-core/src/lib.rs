@@ -10,6 +10,7 @@ extern crate alloc;
 extern crate std;
 
 mod clock;
+mod count;
 mod error;
 mod events;
 mod finally;
@@ -65,6 +66,7 @@ pub mod __private {
     pub use crate::__if_system_clock as if_system_clock;
     pub use crate::__this_holds_a_lock_or_atomic_but_must_be_read_only_so_read_less_or_mark_it_trusted as this_holds_a_lock_or_atomic_but_must_be_read_only_so_read_less_or_mark_it_trusted;
     pub use crate::clock::{DEFAULT_RATE, MAX_RATE, OneStep};
+    pub use crate::count::Count;
     pub use crate::error::{DerefSource, DirectSource, NoSource, Outcome, Source};
     pub use crate::events::{
         NotAQueue, Queue, Readers, Unemptied, Window, clone_event, require_different_queues,
@@ -73,7 +75,7 @@ pub mod __private {
     pub use crate::item::{Item, Key, PlainItem, ValueKey, copy};
     pub use crate::memory::{Memory, NextScene, Planned};
     pub use crate::name::{ReaderName, hash};
-    pub use crate::plan::{Row, write_table};
+    pub use crate::plan::{PhaseLoop, Row, Turns, write_table};
     pub use crate::read_only::{
         Any0, IteratedFallback, PeelUnsized, ProbeFallback, Probed, View, any_probe, probe,
     };

@@ -78,15 +78,27 @@ pub struct Time {
     pub(crate) steps: u64,
     /// When a change to an `Interpolated` is drawn. There is none in an ordinary frame phase.
     pub(crate) motion: Motion,
+    /// The index in the outermost `repeat`, if there is one.
+    pub(crate) substep: Option<u32>,
 }
 
 impl Time {
+    pub(crate) const ZERO: Self = Self {
+        delta: 0,
+        delta_rest: 0,
+        delta_secs: 0.0,
+        elapsed: 0,
+        steps: 0,
+        motion: Motion::NONE,
+        substep: None,
+    };
+
     /// The time of a first frame that lasted `delta`, for calling a system from a test.
     #[must_use]
     pub const fn for_frame(delta: Duration) -> Self {
         let delta = nanos(delta);
         let delta_secs = secs(delta);
-        Self { delta, delta_rest: 0, delta_secs, elapsed: delta, steps: 0, motion: Motion::NONE }
+        Self { delta, delta_secs, elapsed: delta, ..Self::ZERO }
     }
 
     /// The time of a step of length `delta` that follows `steps` others, for calling a system
@@ -140,6 +152,30 @@ impl Time {
         self.steps
     }
 
+    /// Which run of a `repeat` this is, from 0. Where repeats nest, it is that of the outermost. Outside
+    /// any, it is 0.
+    ///
+    /// ```
+    /// # use phases::{Time, schedule, system};
+    /// #[system(order = Solve)]
+    /// fn solve(#[state] seen: &mut Vec<u32>, time: Time) {
+    ///     seen.push(time.substep());
+    /// }
+    ///
+    /// schedule! {
+    ///     struct Loop { state: Vec<u32>, phases: [Solve after Movement repeat 3], systems: [solve] }
+    /// }
+    ///
+    /// let mut seen = Vec::new();
+    /// Loop::new().tick(&mut seen);
+    /// assert_eq!(seen, [0, 1, 2]);
+    /// ```
+    #[inline]
+    #[must_use]
+    pub const fn substep(self) -> u32 {
+        if let Some(index) = self.substep { index } else { 0 }
+    }
+
     #[inline]
     pub(crate) const fn exact_delta(self) -> Exact {
         exact(self.delta).saturating_add_signed(self.delta_rest as i128)
@@ -158,9 +194,10 @@ impl Time {
         let count = u64::from(parts.max(1));
         let length = self.exact_delta().div_ceil(count.into());
         let part = self.with_delta(length, self.delta_secs / count as f64);
-        (0..count).rev().map(move |to_come| Self {
-            elapsed: self.elapsed.saturating_sub(to_come * (self.delta / count)),
-            ..part
+        (0..parts).map(move |index| {
+            let to_come = u64::from(parts - 1 - index) * (self.delta / count);
+            let substep = self.substep.or(Some(index));
+            Self { elapsed: self.elapsed.saturating_sub(to_come), substep, ..part }
         })
     }
 }
@@ -205,7 +242,7 @@ impl RealTime {
         let count = u128::from(parts.max(1));
         let start = self.elapsed.saturating_sub(self.delta);
         let until = move |part: u128| (u128::from(self.delta) * part / count) as u64;
-        (1..=count).map(move |part| Self {
+        (1..=u128::from(parts)).map(move |part| Self {
             delta: until(part) - until(part - 1),
             elapsed: start.saturating_add(until(part)),
         })

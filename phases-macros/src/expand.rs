@@ -190,8 +190,10 @@ fn finish(
     nodes: &Nodes,
     errors: &mut Errors,
 ) -> TokenStream {
-    let (Resolved { phases, calls, .. }, program, report) = &compile(schedule, nodes, errors);
-    let generator = Generator { krate: &progress.krate, schedule, phases, calls, program, report };
+    let (Resolved { phases, phase_loops, calls, .. }, program, report) =
+        &compile(schedule, nodes, errors);
+    let generator =
+        Generator { krate: &progress.krate, schedule, phases, phase_loops, calls, program, report };
     let mut code = generate::schedule(&generator, progress.site, errors);
     // A group reports its own members.
     for (id, node) in nodes.with_ids().take_while(|(_, node)| node.parent.is_none()) {

@@ -41,11 +41,13 @@ ids! {
     ParallelId,
     /// A phase, in running order.
     PhaseId,
+    /// A `repeat` or an `every`, of one phase or of several in brackets.
+    PhaseLoopId,
     /// One listing of a system, in running order.
     CallId,
     /// A `bool` that the schedule remembers.
     FlagId,
-    /// What the schedule remembers of an `every` phase.
+    /// What the schedule remembers of an `every`.
     TimerId,
     /// The routines of which only one can be under way: those of one `#[next]` match, or one phase's.
     SequenceId,

@@ -112,3 +112,19 @@ pub fn to_take_a_part_of_the_matched_value_name_it_in_this_pattern(
 ) -> TokenStream {
     generate::claim_field(input.into()).into()
 }
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn a_group_re_exports_this_so_make_it_as_visible_as_the_group_and_write_the_path_that_declares_it(
+    input: TokenStream,
+) -> TokenStream {
+    generate::claim_all(input.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn in_a_group_a_generic_type_or_a_variant_needs_the_path_that_declares_it(
+    input: TokenStream,
+) -> TokenStream {
+    generate::claim_all(input.into()).into()
+}

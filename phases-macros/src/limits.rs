@@ -2,7 +2,10 @@
 
 /// Entries of a schedule, counting groups and their members.
 pub const ENTRIES: usize = 20_000;
+/// Those of the schedule and of its groups together.
 pub const OWN_PHASES: usize = 256;
+/// Brackets inside brackets, in one item of `phases:`.
+pub const BRACKET_DEPTH: usize = 16;
 /// Blocks inside blocks; each `else if` is one more.
 pub const BLOCK_DEPTH: usize = 64;
 /// Groups inside groups. Each level uses up some of rustc's default recursion limit.

@@ -180,3 +180,36 @@ fn a_game_has_begun_even_if_it_has_replaced_its_clock() {
     }
     assert_eq!(after_upgrade!([#[order(PostUpdate)] reset] => [#[order(Startup)] pay]), "");
 }
+
+#[test]
+fn phases_keep_their_beat_when_they_come_into_brackets_or_leave_them() {
+    let joined = after_upgrade!(
+        { phases: [Wave after Movement every 6 steps], systems: [spawn] } =>
+        { phases: [[Warn, Wave] after Movement every 6 steps], systems: [spawn, #[order(Warn)] cheer] }
+    );
+    let parted = after_upgrade!(
+        { phases: [[Warn, Wave] after Movement every 6 steps], systems: [spawn, #[order(Warn)] cheer] } =>
+        { phases: [Wave after Movement every 6 steps], systems: [spawn] }
+    );
+    assert_eq!([joined, parted], ["cheer 11", "11"]);
+}
+
+phases::group! {
+    rules: [
+        enter kills > 9 { cheer },
+        #[next(next)]
+        match scene { Some(Scene::Level(_)) => { enter { pay }, shop::bank }, _ => {} },
+    ]
+}
+
+#[test]
+fn moving_blocks_into_a_group_repeats_nothing() {
+    let log = after_upgrade!(
+        [
+            enter state.kills > 9 { cheer },
+            #[next(state.next)]
+            match state.scene { Some(Scene::Level(_)) => { enter { pay }, shop::bank }, _ => {} },
+        ] => [rules]
+    );
+    assert_eq!(log, "");
+}

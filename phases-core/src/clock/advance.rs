@@ -200,6 +200,7 @@ impl Clock {
             elapsed: self.step_elapsed_nanos(),
             steps,
             motion: Motion::of_step(steps, self.round),
+            substep: None,
         })
     }
 

@@ -89,28 +89,14 @@ impl Clock {
             rate if rate == self.rate => (self.steps.length as i64, 1.0 / rate as f64),
             rate => (step_length(rate) as i64, 1.0 / rate as f64),
         };
-        Time {
-            delta,
-            delta_rest,
-            delta_secs,
-            elapsed,
-            steps: self.steps.count,
-            motion: Motion::NONE,
-        }
+        Time { delta, delta_rest, delta_secs, elapsed, steps: self.steps.count, ..Time::ZERO }
     }
 
     /// The time that a scene change sees. It depends on the steps alone, and so on no frame rate.
     #[must_use]
     pub const fn instant(&self, is_in_step: bool) -> Time {
         let steps = self.steps.count.saturating_sub(is_in_step as u64);
-        Time {
-            delta: 0,
-            delta_rest: 0,
-            delta_secs: 0.0,
-            elapsed: self.step_elapsed_nanos(),
-            steps,
-            motion: Motion::NONE,
-        }
+        Time { elapsed: self.step_elapsed_nanos(), steps, ..Time::ZERO }
     }
 
     /// What a step's reader sees in its last run, at the `instant` of a scene change.

@@ -52,8 +52,7 @@ impl<S: Slots> Cursors<S> {
         if is_moved && self.slots.len() != readers.names.len() {
             self.slots.truncate(0);
         }
-        // The queue may have been an output in its old place, or in another version of the game.
-        self.output &= self.owner.exists() && self.owner.key == readers.key;
+        self.output = readers.is_output;
         self.owner = Owner::new(name, readers);
 
         let ids = readers.names.iter().map(|&name| ReaderId::new(name));

@@ -12,6 +12,8 @@ use crate::name::{Likeness, ReaderId, hash};
 #[doc(hidden)]
 pub struct Readers {
     pub(super) key: Key,
+    /// The queue is one of the schedule's `outputs`.
+    pub(super) is_output: bool,
     /// A packed [`ReaderName`](crate::name::ReaderName) for each slot.
     pub(super) names: &'static [u128],
 }
@@ -26,8 +28,8 @@ pub(super) struct Key {
 
 impl Readers {
     #[must_use]
-    pub const fn new(build: u32, queue: u32, names: &'static [u128]) -> Self {
-        Self { key: Key { build, queue }, names }
+    pub const fn new(build: u32, queue: u32, is_output: bool, names: &'static [u128]) -> Self {
+        Self { key: Key { build, queue }, is_output, names }
     }
 }
 

@@ -162,11 +162,10 @@ pub trait Queue: Sized {
         }
     }
 
-    /// Marks the queue as one of `outputs`.
+    /// Lets one of `outputs` know of its readers, so that `drain` leaves them their events.
     #[inline(never)]
     fn output<S, const READERS: usize>(&mut self, readers: &Readers) {
         claim::<Self, S, READERS>(self, readers);
-        self.cursors().output = true;
     }
 
     /// The same for one that no system reads. If it was loaded, it must not wait for readers that no

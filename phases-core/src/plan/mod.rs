@@ -7,7 +7,7 @@ mod system;
 
 use core::fmt;
 
-pub use phase::{PhaseInfo, PhaseKind};
+pub use phase::{PhaseInfo, PhaseKind, PhaseLoop, Turns};
 pub use row::{Row, write_table};
 pub use system::{Lag, SystemInfo};
 

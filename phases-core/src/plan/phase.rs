@@ -35,26 +35,71 @@ pub enum PhaseKind {
     SceneChange,
 }
 
+/// The `repeat` or the `every` of one phase, or of several in brackets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(hidden)]
+pub struct PhaseLoop<'a> {
+    /// The first of its phases that has systems.
+    pub first: &'a str,
+    pub turns: Turns<'a>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(hidden)]
+pub enum Turns<'a> {
+    Every(Duration),
+    EverySteps(u32),
+    Repeat(u32),
+    /// A period or a count as the user wrote it. The macro knows no more of any, and a plan knows no more
+    /// of a count that the state gives.
+    EveryAsWritten(&'a str),
+    RepeatAsWritten(&'a str),
+}
+
+impl Turns<'_> {
+    const fn is_period(self) -> bool {
+        !matches!(self, Self::Repeat(_) | Self::RepeatAsWritten(_))
+    }
+}
+
+impl fmt::Display for Turns<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Every(period) => write!(f, "every {period:?}"),
+            Self::EverySteps(1) => f.write_str("every step"),
+            Self::EverySteps(steps) => write!(f, "every {steps} steps"),
+            Self::EveryAsWritten(period) => write!(f, "every {period}"),
+            Self::Repeat(count) => write!(f, "{count} times"),
+            Self::RepeatAsWritten(count) => write!(f, "{count} times"),
+        }
+    }
+}
+
 impl PhaseKind {
-    /// Writes a table's "Runs" cell. The macro has the numbers only as the user wrote them.
+    /// Writes the "Runs" cell of the phase `name`, which stands in `loops`.
     #[doc(hidden)]
     pub fn write_runs(
         self,
         out: &mut dyn fmt::Write,
+        name: &str,
         rate: &dyn fmt::Display,
-        every: Option<&dyn fmt::Display>,
-        repeat: Option<&dyn fmt::Display>,
+        loops: &[PhaseLoop<'_>],
     ) -> fmt::Result {
-        match (self, every) {
-            (Self::Startup | Self::Shutdown, _) => out.write_str("once"),
-            (Self::Frame, None) => out.write_str("frame"),
-            (Self::Frame, Some(period)) => write!(out, "frame, every {period}"),
-            (Self::Step, None) => write!(out, "step, {rate} Hz"),
-            (Self::Step, Some(period)) => write!(out, "step, every {period}"),
-            (Self::Render, _) => out.write_str("render"),
-            (Self::SceneChange, _) => out.write_str("on a change"),
+        match self {
+            Self::Startup | Self::Shutdown => out.write_str("once"),
+            Self::Frame => out.write_str("frame"),
+            Self::Step if loops.iter().any(|one| one.turns.is_period()) => out.write_str("step"),
+            Self::Step => write!(out, "step, {rate} Hz"),
+            Self::Render => out.write_str("render"),
+            Self::SceneChange => out.write_str("on a change"),
         }?;
-        repeat.map_or(Ok(()), |times| write!(out, ", {times} times"))
+        for PhaseLoop { first, turns } in loops.iter().filter(|one| one.turns != Turns::Repeat(1)) {
+            write!(out, ", {turns}")?;
+            if *first != name {
+                write!(out, " with {first}")?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -74,33 +119,21 @@ impl PhaseKind {
 pub struct PhaseInfo {
     name: &'static str,
     kind: PhaseKind,
-    repeat: u32,
-    every: Option<Period>,
+    /// Outermost first. Only that one can be a period.
+    loops: &'static [PhaseLoop<'static>],
 }
 
 impl PhaseInfo {
     #[doc(hidden)]
     #[must_use]
     pub const fn new(name: &'static str, kind: PhaseKind) -> Self {
-        Self { name, kind, repeat: 1, every: None }
+        Self { name, kind, loops: &[] }
     }
 
     #[doc(hidden)]
     #[must_use]
-    pub const fn with_repeat(self, repeat: u32) -> Self {
-        Self { repeat, ..self }
-    }
-
-    #[doc(hidden)]
-    #[must_use]
-    pub const fn with_every(self, period: Duration) -> Self {
-        Self { every: Some(Period::Time(period)), ..self }
-    }
-
-    #[doc(hidden)]
-    #[must_use]
-    pub const fn with_every_steps(self, steps: u32) -> Self {
-        Self { every: Some(Period::Steps(steps)), ..self }
+    pub const fn inside(self, loops: &'static [PhaseLoop<'static>]) -> Self {
+        Self { loops, ..self }
     }
 
     /// The phase's name, such as `"Movement"`.
@@ -115,42 +148,52 @@ impl PhaseInfo {
         self.kind
     }
 
-    /// The phase's `repeat` count, or 1.
+    /// The product of the constant `repeat` counts of the phase and of the brackets around it, or 1.
     #[must_use]
     pub const fn repeat(self) -> u32 {
-        self.repeat
+        let (mut product, mut loops) = (1_u32, self.loops);
+        while let [outermost, inner @ ..] = loops {
+            if let Turns::Repeat(count) = outermost.turns {
+                product = product.saturating_mul(count);
+            }
+            loops = inner;
+        }
+        product
     }
 
-    /// The phase's `every` period, if that is a `Duration`.
+    /// The counts among those that the state gives, as they are written, outermost first.
+    pub fn repeat_expressions(self) -> impl Iterator<Item = &'static str> + Clone {
+        self.loops.iter().filter_map(|one| match one.turns {
+            Turns::RepeatAsWritten(text) => Some(text),
+            _ => None,
+        })
+    }
+
+    /// The `every` period of the phase or of its brackets, if that is a `Duration`.
     #[must_use]
     pub const fn every(self) -> Option<Duration> {
-        if let Some(Period::Time(period)) = self.every { Some(period) } else { None }
+        match self.loops {
+            &[PhaseLoop { turns: Turns::Every(period), .. }, ..] => Some(period),
+            _ => None,
+        }
     }
 
     /// The n of its `every n steps`.
     #[must_use]
     pub const fn every_steps(self) -> Option<u32> {
-        if let Some(Period::Steps(steps)) = self.every { Some(steps) } else { None }
+        match self.loops {
+            &[PhaseLoop { turns: Turns::EverySteps(steps), .. }, ..] => Some(steps),
+            _ => None,
+        }
+    }
+
+    /// The first of the phases that share this one's period.
+    #[cfg(feature = "serde")]
+    pub(crate) fn first_of_period(self) -> Option<&'static str> {
+        self.loops.first().filter(|one| one.turns.is_period()).map(|one| one.first)
     }
 
     pub(super) fn write_runs(self, out: &mut dyn fmt::Write, rate: u32) -> fmt::Result {
-        let repeat = (self.repeat > 1).then_some(&self.repeat as _);
-        self.kind.write_runs(out, &rate, self.every.as_ref().map(|period| period as _), repeat)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Period {
-    Time(Duration),
-    Steps(u32),
-}
-
-impl fmt::Display for Period {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Time(period) => write!(f, "{period:?}"),
-            Self::Steps(1) => f.write_str("step"),
-            Self::Steps(steps) => write!(f, "{steps} steps"),
-        }
+        self.kind.write_runs(out, self.name, &rate, self.loops)
     }
 }

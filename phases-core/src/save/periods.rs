@@ -25,9 +25,18 @@ pub(super) struct Periodic {
     pub(super) now: u64,
 }
 
-/// By timer.
-pub(super) fn periodic_phases(plan: Plan) -> impl Iterator<Item = PhaseInfo> + Clone {
-    plan.phases().filter(|phase| phase.every().is_some() || phase.every_steps().is_some())
+/// The first phase of each timer.
+pub(super) fn first_phases(plan: Plan) -> impl Iterator<Item = PhaseInfo> + Clone {
+    plan.phases().filter(|phase| phase.first_of_period() == Some(phase.name()))
+}
+
+/// Each `every` phase with its timer. Phases in brackets share one. A save has it under the name of
+/// each, so that any of them may be renamed or moved.
+pub(super) fn periodic_phases(plan: Plan) -> impl Iterator<Item = (PhaseInfo, usize)> + Clone {
+    plan.phases().filter_map(move |phase| {
+        let first = phase.first_of_period()?;
+        Some((phase, first_phases(plan).position(|one| one.name() == first)?))
+    })
 }
 
 impl Periodic {

@@ -4,7 +4,7 @@ use serde::de::Error;
 use serde::{Deserializer, Serialize, Serializer};
 
 use super::edges::{Edge, Pairing};
-use super::periods::{Periodic, SavedPeriod, periodic_phases};
+use super::periods::{Periodic, SavedPeriod, first_phases, periodic_phases};
 use super::scenes::{self, LoadedScene, Pattern, Routine, SavedScene, Scene};
 use super::unfinished::{self, Unfinished};
 use super::values::Name;
@@ -51,7 +51,7 @@ struct Saved<'a, E, S, P, U> {
 
 impl Layout {
     fn periods(self, clock: &Clock) -> impl Iterator<Item = Periodic> + Clone {
-        periodic_phases(self.plan).map(|phase| Periodic::new(phase, clock))
+        first_phases(self.plan).map(|phase| Periodic::new(phase, clock))
     }
 
     fn find(self, is_wanted: fn(&Flag) -> bool) -> Option<usize> {
@@ -70,7 +70,8 @@ impl Layout {
             _ => None,
         });
         let entered = scenes::scenes(self.flags).filter(|&(flag, _)| memory.may_be_in_scene(flag));
-        let periods = self.periods(clock).zip(memory.timers);
+        let periods = periodic_phases(self.plan)
+            .map(|(phase, timer)| Periodic::new(phase, clock).save(memory.timers[timer]));
         let under_way = memory.progress.iter().flatten();
         let saved = Saved {
             version: VERSION,
@@ -81,7 +82,7 @@ impl Layout {
                 .unwrap_or(memory.has_begun.0 || clock.has_run()),
             edges: Sequence(edges),
             entered_scenes: Sequence(entered.map(|(_, scene)| scene.saved())),
-            periods: Sequence(periods.map(|(period, beat)| period.save(beat))),
+            periods: Sequence(periods),
             unfinished_routines: Sequence(
                 under_way.filter_map(|&routine| unfinished::save(routine, self.flags)),
             ),
@@ -214,10 +215,9 @@ impl<const FLAGS: usize, const TIMERS: usize, const SEQUENCES: usize>
     }
 
     fn take_period(&mut self, saved: SavedPeriod<Name>) {
-        if let Some(timer) =
-            periodic_phases(self.layout.plan).position(|one| saved.phase.is(one.name()))
-        {
-            self.periods[timer] = Some(saved);
+        let mut phases = periodic_phases(self.layout.plan);
+        if let Some((_, timer)) = phases.find(|(phase, _)| saved.phase.is(phase.name())) {
+            self.periods[timer].get_or_insert(saved);
         }
     }
 

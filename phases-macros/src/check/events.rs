@@ -15,9 +15,9 @@ pub(super) fn check_queues_are_fixed(call: &Call<'_>) -> Result<(), Mistake> {
         let computed =
             place.segments.iter().filter(|one| matches!(one.kind, SegmentKind::Computed(_)));
         if let Some((segment, _)) =
-            computed.zip(&place.indices).find(|(_, index)| !index.reads.is_empty())
+            computed.zip(&place.indices).find(|(_, index)| !index.is_constant())
         {
-            let problem = "the queue that a system reads cannot depend on the state";
+            let problem = "the queue that a system reads cannot depend on the state or the time";
             let help = "the other queues would wait for it; list the system once for each queue";
             return Err(Mistake::new(segment.token.span(), problem, help));
         }
@@ -115,7 +115,6 @@ pub(super) fn check_emptied(
             Some(other) => {
                 format!("`{other}` is read and never sent to; is one of the two misspelt?")
             }
-            None if queue.binding().is_some() => "add a system that reads it".into(),
             None => format!(
                 "add a system that reads it, or add `outputs: [{queue}]`; then drain it after each frame, unless a nested schedule reads it"
             ),

@@ -26,7 +26,7 @@ struct Uses<'a> {
 pub(super) fn check_calls(
     effects: &Effects<'_>,
     order: &PhaseOrder<'_>,
-    phase: &Phase<'_>,
+    phase: &Phase,
     errors: &mut Errors,
 ) {
     let Effects { calls, blocks, .. } = effects;
@@ -83,7 +83,7 @@ fn action(Use { call, access, .. }: Use<'_>) -> String {
     format!("`{}` {}", call.label(), access.action())
 }
 
-fn mistake(earlier: Use<'_>, later: Use<'_>, phase: &Phase<'_>) -> Mistake {
+fn mistake(earlier: Use<'_>, later: Use<'_>, phase: &Phase) -> Mistake {
     let problem = format!(
         "{} and {}, and only the list orders them in `{}`",
         action(earlier),
@@ -102,7 +102,7 @@ fn mistake(earlier: Use<'_>, later: Use<'_>, phase: &Phase<'_>) -> Mistake {
 pub(super) fn check_conditions(
     effects: &Effects<'_>,
     order: &PhaseOrder<'_>,
-    phase: &Phase<'_>,
+    phase: &Phase,
     errors: &mut Errors,
 ) {
     let calls = effects.calls;
@@ -148,7 +148,7 @@ pub(super) fn check_conditions(
     }
 }
 
-fn condition_mistake(block: &Block, read: Use<'_>, write: Use<'_>, phase: &Phase<'_>) -> Mistake {
+fn condition_mistake(block: &Block, read: Use<'_>, write: Use<'_>, phase: &Phase) -> Mistake {
     let problem = format!(
         "{} and the condition of `{}` reads `{}`, and only the list orders them in `{}`",
         action(write),

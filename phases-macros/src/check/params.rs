@@ -30,7 +30,7 @@ pub fn check_declared(system: &System, errors: &mut Errors) {
     }
 }
 
-pub(super) fn check(call: &Call<'_>, phase: &Phase<'_>, errors: &mut Errors) {
+pub(super) fn check(call: &Call<'_>, phase: &Phase, errors: &mut Errors) {
     for argument in &call.arguments {
         let param = argument.param;
         let place = || argument.place.as_ref().map(ToString::to_string).unwrap_or_default();
@@ -47,7 +47,7 @@ struct Usage<'a> {
     param: &'a Param,
     /// Gives the text of the parameter's place.
     place: &'a dyn Fn() -> String,
-    phase: &'a Phase<'a>,
+    phase: &'a Phase,
     /// Where a mistake is reported.
     span: Span,
 }

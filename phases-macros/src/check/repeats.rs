@@ -23,6 +23,7 @@ enum ArmKey<'a> {
     Condition {
         kind: ConditionKind,
         text: &'a str,
+        group: Option<&'a ItemId>,
         position: usize,
     },
     Other(Arm),
@@ -79,10 +80,11 @@ fn key<'a>(call: &'a Call<'_>, blocks: &'a Blocks) -> CallKey<'a> {
         Form::Condition(condition) => ArmKey::Condition {
             kind: condition.kind,
             text: &condition.expression.text,
+            group: condition.expression.group.as_ref(),
             position: arm.position,
         },
         Form::Match(MatchBlock { if_let: Some(text), .. }) => {
-            ArmKey::Condition { kind: ConditionKind::If, text, position: arm.position }
+            ArmKey::Condition { kind: ConditionKind::If, text, group: None, position: arm.position }
         }
         _ => ArmKey::Other(arm),
     });

@@ -79,7 +79,7 @@ impl Parted<'_> {
     /// Why the block cannot be evaluated once for each piece.
     fn objection(&self, probes: &mut Vec<Probe>) -> Option<String> {
         let block = &self.effects.blocks[self.block];
-        if block.expressions().any(|expression| expression.behaviour.consumes) {
+        if block.consumes() {
             return Some("each piece would take something else out of its header".into());
         }
         let label = |access: &Access| {

@@ -231,7 +231,7 @@ pub(super) fn of_indices(place: &Place, cause: Cause) -> impl Iterator<Item = Ac
     place.indices.iter().flat_map(move |index| of_expression(index, cause))
 }
 
-fn of_expression(expression: &Expression, cause: Cause) -> impl Iterator<Item = Access> {
+pub(super) fn of_expression(expression: &Expression, cause: Cause) -> impl Iterator<Item = Access> {
     expression.reads.iter().map(move |read| {
         let kind = match (read.is_view, read.is_consumed) {
             (true, _) => AccessKind::View,

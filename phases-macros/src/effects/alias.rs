@@ -67,9 +67,7 @@ fn compare_parts(first: &Part, second: &Part) -> Alias {
     let disjoint_if = |condition: bool| if condition { Alias::Disjoint } else { Alias::Maybe };
     match (first.min(second), first.max(second)) {
         // The same text may give another index the next time.
-        (Computed(ours), Computed(theirs)) if ours != theirs || !ours.reads.is_empty() => {
-            Alias::Maybe
-        }
+        (Computed(ours), Computed(theirs)) if ours != theirs || !ours.is_constant() => Alias::Maybe,
         _ if first == second => Alias::Same,
         (Field(_), Field(_)) | (Position(_), Position(_)) | (Element(_), Element(_)) => {
             Alias::Disjoint
@@ -87,7 +85,7 @@ fn compare_parts(first: &Part, second: &Part) -> Alias {
 /// If the two differ only in constant indices, as `keys[0]` and `keys[LEFT]` do: those indices.
 pub fn differing_indices(first: &Location, second: &Location) -> Option<Vec<[Part; 2]>> {
     let is_constant = |part: &Part| match part {
-        Part::Computed(index) => index.reads.is_empty(),
+        Part::Computed(index) => index.is_constant(),
         other => matches!(other, Part::Element(_)),
     };
     if first.origin != second.origin || first.steps.len() != second.steps.len() {

@@ -23,6 +23,7 @@ pub use place_map::PlaceMap;
 
 use crate::ids::{BlockId, CallId, Id, IdVec};
 use crate::ir::{Arm, Blocks, Calls, Resolved};
+use crate::model::Variable;
 
 /// The accesses of each call and each block of a schedule.
 pub struct Effects<'a> {
@@ -65,6 +66,11 @@ impl<'a> Effects<'a> {
         ids.filter(move |&id| {
             is_scene(id) && self.blocks[id].outer.iter().all(|arm| is_scene(arm.block))
         })
+    }
+
+    pub fn writes_clock(&self, calls: impl IntoIterator<Item = CallId>) -> bool {
+        let mut accesses = calls.into_iter().flat_map(|call| &self.of_call[call]);
+        accesses.any(|access| access.writes() && access.place.starts_at(Variable::Clock))
     }
 
     /// Whether `call` may write the `next` place of a block.

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::access::of_indices;
+use super::access::{of_expression, of_indices};
 use super::{Access, AccessKind, Cause, Effects};
 use crate::ids::BlockId;
-use crate::ir::{Arm, Hop, If, IfLet, Invocation, Loan, Reader, Statement, Subject, Test};
+use crate::ir::{Arm, Count, Hop, If, IfLet, Invocation, Loan, Reader, Statement, Subject, Test};
 use crate::model::Variable;
 
 impl Effects<'_> {
@@ -64,6 +64,10 @@ impl Effects<'_> {
             Statement::BeginFrame(_) | Statement::Steps(_) => {
                 of_schedule(Variable::Clock, AccessKind::Write)
             }
+            Statement::PhaseLoop(run) => self.resolved.phase_loops[run.id]
+                .count()
+                .map(|one| self.of_count(one))
+                .unwrap_or_default(),
             Statement::Observed(_) => of_schedule(Variable::State, AccessKind::Read),
             Statement::DropRequest(next) => {
                 vec![Access::new(next, AccessKind::Write, Cause::Schedule)]
@@ -110,6 +114,7 @@ impl Effects<'_> {
                 };
                 readers.iter().map(look).collect()
             }
+            Test::Repeats(count) => self.of_count(count),
             Test::IsSet(_) => Vec::new(),
             Test::Flag(_) | Test::IsExiting(_) | Test::IsChangingScene(_) => {
                 vec![memory(AccessKind::Test)]
@@ -118,6 +123,15 @@ impl Effects<'_> {
                 vec![memory(AccessKind::Write)]
             }
         }
+    }
+
+    pub fn of_count(&self, count: &Count) -> Vec<Access> {
+        let mut accesses = Vec::new();
+        for (route, expression) in &count.sources {
+            accesses.extend(self.of_route(route));
+            accesses.extend(of_expression(expression, Cause::Schedule));
+        }
+        hide(accesses, |_| true)
     }
 
     /// What a block's header and patterns read, without its guards.

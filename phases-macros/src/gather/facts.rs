@@ -1,10 +1,10 @@
 //! The facts that a companion holds. They have no paths, so they mean the same in every crate.
 //!
 //! ```text
-//! (system "package crate 2" id name (order) (after (a b) before_optional (c)) (field_mut name each_ref name (place)))
+//! (system "package crate 3" id name (order) (after (a b) before_optional (c)) (field_mut name each_ref name (place)))
 //! (fallible …the same…)
-//! (group "package crate 2" id name ([lint] [lint]) [members as written])
-//! (methods "package crate 2" id name [(system …) (fallible …)] (names of those that are off))
+//! (group "package crate 3" id name ([lint] [lint]) [entries as written])
+//! (methods "package crate 3" id name [(system …) (fallible …)] (names of those that are off))
 //! (broken)  (unknown)  (absent)  (present)  (missing)
 //! ```
 //!
@@ -45,7 +45,7 @@ words! {
     }
 }
 
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 const OPTIONAL: &str = "optional";
 const TRUSTED: &str = "trusted";
 
@@ -62,7 +62,7 @@ impl Kind {
 
 pub(super) enum Facts {
     System { item: Item, system: System },
-    Group { item: Item, lints: Lints, list: TokenStream },
+    Group { item: Item, lints: Lints, source: TokenTree },
     Methods(Methods),
     Only(Kind),
 }
@@ -133,9 +133,9 @@ fn param_facts(param: &Param) -> Vec<TokenTree> {
 pub fn group_facts(id: &Ident, group: &Group) -> TokenStream {
     let krate = origin();
     let name = &group.name.ident;
-    let list = &group.list;
+    let source = &group.source;
     let lints = &group.lints.0;
-    quote!((group #krate #id #name (#([#lints])*) [#list]))
+    quote!((group #krate #id #name (#([#lints])*) #source))
 }
 
 pub fn methods_facts(id: &Ident, name: &Name, systems: &[&System], absent: &[Name]) -> TokenStream {
@@ -176,8 +176,9 @@ pub(super) fn decode(facts: TokenStream, entry: Span, local_crate: &str) -> Opti
     }
     let decoder = Decoder { entry, is_local: krate == local_crate };
     let id = ItemId(decoder.name(tokens.next()?)?);
-    let name = decoder.name(tokens.next()?)?;
-    let item = Item { id, name, owner: None, package: package(&krate, local_crate) };
+    let name = tokens.next()?;
+    let (file, name) = (name.span().file(), decoder.name(name)?);
+    let item = Item { id, name, owner: None, package: package(&krate, local_crate), file };
     if kind == Kind::Methods {
         let mut systems = Vec::new();
         for facts in flatten(inside(tokens.next()?)?) {
@@ -190,8 +191,9 @@ pub(super) fn decode(facts: TokenStream, entry: Span, local_crate: &str) -> Opti
     }
     if kind == Kind::Group {
         let lints = Lints(inside(tokens.next()?)?.into_iter().filter_map(inside).collect());
-        let list = respan(inside(tokens.next()?)?, &|token| decoder.span(token));
-        return Some(Facts::Group { item, lints, list });
+        let source =
+            respan(tokens.next()?.into(), &|token| decoder.span(token)).into_iter().next()?;
+        return Some(Facts::Group { item, lints, source });
     }
     let system = System {
         name: item.name.clone(),

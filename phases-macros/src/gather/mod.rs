@@ -32,7 +32,7 @@
 //! expand_schedule! {                         {the schedule} (facts of fall) (facts of draw) }
 //! ```
 //!
-//! That is one *round*. The facts of a group are its list of members, so if `expand_schedule!`
+//! That is one *round*. The facts of a group are its entries as written, so if `expand_schedule!`
 //! finds any groups, it starts another round for their members. Otherwise it knows every system,
 //! and goes on to plan and generate.
 //!
@@ -46,10 +46,12 @@
 //! | `facts` | the tokens that a companion holds, and the way back from them |
 //! | `round` | writes the imports and the first call |
 //! | `progress` | what one round hands to the next |
+//! | `paths` | lets the paths in a group's headers mean the same in a schedule |
 //! | `tree` | matches the facts with the entries that they answer |
 
 mod companion;
 mod facts;
+pub mod paths;
 mod progress;
 mod round;
 mod tree;

@@ -2,17 +2,18 @@
 
 use std::collections::VecDeque;
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::companion::member_names;
 use super::facts::{Facts, Kind, Methods, decode, origin};
+use super::paths::{self, path_as_module};
 use crate::errors::{Errors, Mistake, Part};
-use crate::ids::NodeId;
+use crate::ids::{Id, NodeId};
 use crate::model::{
-    Found, Item, ItemId, Lints, Listing, ListingKind, Name, Node, Nodes, Package, System,
+    Entry, Found, GroupBody, Item, ItemId, Lints, Listing, ListingKind, Name, Node, Nodes, Package,
+    System,
 };
-use crate::tokens::respan;
 use crate::{limits, parse, suggest};
 
 pub enum Gathered {
@@ -97,7 +98,7 @@ impl Tree<'_> {
                 return self.questions.push_back(Question { node, is_second_try: true });
             }
             Some(Facts::System { item, system }) => Ok(Found::System { item, system }),
-            Some(Facts::Group { item, lints, list }) => self.add_group(node, item, &lints, list),
+            Some(Facts::Group { item, lints, source }) => self.add_group(node, item, lints, source),
             Some(Facts::Methods(methods)) => self.add_methods(node, methods),
             Some(Facts::Only(Kind::Present)) => Ok(self.in_place(node)),
             Some(Facts::Only(Kind::Missing)) if is_second_try => Err(unmarked_impl(listing)),
@@ -124,7 +125,8 @@ impl Tree<'_> {
             None => format_ident!("closure_{}", quote!(#node).to_string()),
         };
         let package = group.map_or(Package::Local, |group| group.package.clone());
-        let item = Item { id: ItemId(Name::new(id)), name, owner: None, package };
+        let file = group.map_or_else(|| name.span().file(), |group| group.file.clone());
+        let item = Item { id: ItemId(Name::new(id)), name, owner: None, package, file };
         Found::System { item, system: function.system.clone() }
     }
 
@@ -147,8 +149,8 @@ impl Tree<'_> {
         &mut self,
         group: NodeId,
         item: Item,
-        lints: &Lints,
-        list: TokenStream,
+        lints: Lints,
+        source: TokenTree,
     ) -> Result<Found, Mistake> {
         self.check_group(group, &item)?;
         let listing = &self.nodes[group].listing;
@@ -157,17 +159,17 @@ impl Tree<'_> {
             return Err(Mistake::new(listing.span(), problem, "remove them"));
         }
         // A group with a mistake has no list, so there is nothing to report.
-        let listings = parse::members(list, &mut Errors::default());
+        let (body, listings) = parse::group_body(source, &mut Errors::default());
         let mut members = Vec::new();
         for (name, mut member) in member_names(&listings).into_iter().zip(listings) {
             let outer = &self.nodes[group].listing;
-            let module = path_as_module(outer, &member);
+            let module = path_as_module(outer, member.span());
+            paths::qualify(&mut member, outer);
             reach_through_group(&mut member, module, name);
             member.label = format!("{}::{}", outer.label, member.label);
-            member.lints = lints.and(&member.lints);
             members.push(self.ask(member, Some(group)));
         }
-        Ok(Found::Group { item, members })
+        Ok(Found::Group { item, members, body, lints })
     }
 
     /// A type that is listed by itself is the group of its systems.
@@ -180,21 +182,16 @@ impl Tree<'_> {
         for (name, found) in methods.systems.into_iter().map(system).chain(absent) {
             let outer = &self.nodes[group].listing;
             let mut listing = Listing::new(ListingKind::Method, name);
-            listing.module = path_as_module(outer, &listing);
+            listing.module = path_as_module(outer, listing.span());
             listing.owner_arguments = Listing::as_owner_arguments(&outer.turbofish);
+            listing.written_arguments = Listing::as_owner_arguments(&outer.written_arguments);
             listing.label = format!("{}::{}", outer.label, listing.label);
             members.push(self.nodes.push(Node { listing, parent: Some(group), found }));
         }
-        Ok(Found::Group { item: methods.item, members })
+        let entries = (0..members.len()).map(NodeId::from_index).map(Entry::Listing).collect();
+        let body = GroupBody { entries, phases: Vec::new() };
+        Ok(Found::Group { item: methods.item, members, body, lints: Lints::default() })
     }
-}
-
-/// The path of `group` and a `::`, so placed that an error in it points at `member`.
-fn path_as_module(group: &Listing, member: &Listing) -> TokenStream {
-    let Listing { module, name_in_module, .. } = group;
-    let span = member.span();
-    let path = respan(quote!(#module #name_in_module), &|token| token.span().located_at(span));
-    quote_spanned!(span=> #path::)
 }
 
 /// Makes a group's member go by the `name` that it has in the group's `module`.

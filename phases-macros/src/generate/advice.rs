@@ -9,6 +9,7 @@ use quote::quote_spanned;
 
 use super::support;
 use crate::ir::{Advice, Place};
+use crate::tokens::respan;
 
 /// `argument` has the state and the first field of `place` in parentheses.
 pub(super) fn wrap(argument: TokenStream, place: &Place) -> TokenStream {
@@ -40,4 +41,12 @@ pub fn claim_field(argument: TokenStream) -> TokenStream {
         other => other,
     };
     argument.into_iter().map(claim).collect()
+}
+
+/// The same for the re-exports of a group, of which every token becomes the macro's own.
+pub fn claim_all(item: TokenStream) -> TokenStream {
+    respan(item, &|token| match token {
+        TokenTree::Ident(name) if name == "$crate" => name.span(),
+        _ => Span::call_site().located_at(token.span()),
+    })
 }

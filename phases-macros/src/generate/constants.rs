@@ -6,7 +6,8 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::{Generator, hidden_at};
-use crate::ir::Phase;
+use crate::ids::{Id, PhaseLoopId};
+use crate::ir::{PhaseLoops, Setting, Turns};
 use crate::model::Constant;
 use crate::words::words;
 
@@ -20,38 +21,33 @@ words! {
 }
 
 /// A constant of the user's, and what it is for.
-struct Setting<'a> {
+struct Checked<'a> {
     purpose: Purpose,
-    phase: Option<&'a Phase<'a>>,
+    name: Ident,
     constant: &'a Constant,
+    twins: &'a [TokenStream],
+    is_duration: bool,
 }
 
-impl<'a> Setting<'a> {
-    fn of_phase(purpose: Purpose, phase: &'a Phase<'a>) -> Option<Self> {
-        let period = phase.every.map(|period| &period.length);
-        let constant = if purpose == Purpose::Repeat { phase.repeat } else { period };
-        Some(Self { purpose, phase: Some(phase), constant: constant? })
-    }
-
-    fn name(&self) -> Ident {
-        match self.phase {
-            Some(phase) => format_ident!("__{}_{}", self.purpose.word(), phase.name.snake_case()),
-            None => format_ident!("__{}", self.purpose.word()),
-        }
+impl<'a> Checked<'a> {
+    /// `None` if the state gives the count.
+    fn of_loop(id: PhaseLoopId, loops: &'a PhaseLoops) -> Option<Self> {
+        let (purpose, Setting { constant, twins }, is_duration) = match &loops[id].turns {
+            Turns::Every { length, is_in_steps } => (Purpose::Every, length, !is_in_steps),
+            Turns::Repeat(count) => (Purpose::Repeat, count, false),
+            Turns::Counted(_) => return None,
+        };
+        let name = format_ident!("__{purpose}_{}_{}", loops[id].name.snake_case(), id.index());
+        Some(Self { purpose, name, constant, twins, is_duration })
     }
 
     fn value(self) -> TokenStream {
-        let name = self.name();
+        let name = self.name;
         if self.constant.is_checked { self.constant.tokens.clone() } else { quote!(Self::#name) }
     }
 
-    fn is_duration(&self) -> bool {
-        let period = self.phase.and_then(|phase| phase.every);
-        self.purpose == Purpose::Every && period.is_some_and(|period| !period.is_in_steps)
-    }
-
     fn ty(&self) -> TokenStream {
-        if self.is_duration() {
+        if self.is_duration {
             quote!(::core::time::Duration)
         } else {
             quote!(::core::primitive::u32)
@@ -65,54 +61,60 @@ impl<'a> Setting<'a> {
             Purpose::Rate => {
                 (quote!(#value >= 1 && #value <= #MAX_RATE), format!("from 1 to {MAX_RATE}"))
             }
-            _ if self.is_duration() => (quote!(!#value.is_zero()), "longer than zero".into()),
+            _ if self.is_duration => (quote!(!#value.is_zero()), "longer than zero".into()),
             _ => (quote!(#value >= 1), "at least 1".into()),
         };
         let problem = format!("`{}` must be {rule}", self.purpose);
-        let check = quote_spanned!(*span=> ::core::assert!(#is_right, #problem));
-        let name = self.name();
+        let mut check = quote_spanned!(*span=> ::core::assert!(#is_right, #problem));
+        let number = self.is_duration.then(|| quote!(.as_nanos()));
+        for twin in self.twins {
+            let problem = "two groups declare this phase with different values; declare it in the schedule, which then wins";
+            check.extend(quote_spanned!(*span=> ; ::core::assert!(#value #number == (#twin) #number, #problem)));
+        }
+        let name = &self.name;
         let ty = self.ty();
         quote!(const #name: #ty = { let #value: #ty = #tokens; #check; #value };)
     }
 }
 
-pub(super) fn repeat(phase: &Phase<'_>) -> Option<TokenStream> {
-    Setting::of_phase(Purpose::Repeat, phase).map(Setting::value)
-}
-
-pub(super) fn every(phase: &Phase<'_>) -> Option<TokenStream> {
-    Setting::of_phase(Purpose::Every, phase).map(Setting::value)
+/// The period or the count of a loop, unless the state gives it.
+pub(super) fn of_loop(id: PhaseLoopId, loops: &PhaseLoops) -> Option<TokenStream> {
+    Checked::of_loop(id, loops).map(Checked::value)
 }
 
 impl Generator<'_> {
-    fn setting(&self, purpose: Purpose) -> Option<Setting<'_>> {
+    fn setting(&self, purpose: Purpose) -> Option<Checked<'_>> {
         let options = &self.schedule.options;
         let constant = if purpose == Purpose::Rate { &options.rate } else { &options.max_steps };
-        Some(Setting { purpose, phase: None, constant: constant.as_ref()? })
+        let name = format_ident!("__{purpose}");
+        Some(Checked {
+            purpose,
+            name,
+            constant: constant.as_ref()?,
+            twins: &[],
+            is_duration: false,
+        })
     }
 
     pub(super) fn rate(&self) -> TokenStream {
         let default = || Literal::u32_unsuffixed(DEFAULT_RATE).into_token_stream();
-        self.setting(Purpose::Rate).map_or_else(default, Setting::value)
+        self.setting(Purpose::Rate).map_or_else(default, Checked::value)
     }
 
     /// 0 when unset.
     pub(super) fn max_steps(&self) -> TokenStream {
-        self.setting(Purpose::MaxSteps).map_or(quote!(0), Setting::value)
+        self.setting(Purpose::MaxSteps).map_or(quote!(0), Checked::value)
     }
 
-    fn unchecked_settings(&self) -> Vec<Setting<'_>> {
+    fn unchecked_settings(&self) -> Vec<Checked<'_>> {
         let mut settings = vec![self.setting(Purpose::Rate), self.setting(Purpose::MaxSteps)];
-        for phase in self.phases.iter() {
-            settings.push(Setting::of_phase(Purpose::Repeat, phase));
-            settings.push(Setting::of_phase(Purpose::Every, phase));
-        }
+        settings.extend(self.phase_loops.ids().map(|id| Checked::of_loop(id, self.phase_loops)));
         settings.into_iter().flatten().filter(|setting| !setting.constant.is_checked).collect()
     }
 
     /// The associated constants.
     pub(super) fn constants(&self) -> TokenStream {
-        self.unchecked_settings().iter().map(Setting::definition).collect()
+        self.unchecked_settings().iter().map(Checked::definition).collect()
     }
 
     /// Items that make `cargo check` evaluate the constants. An item cannot be generic.
@@ -121,8 +123,8 @@ impl Generator<'_> {
             return TokenStream::new();
         }
         let schedule = &self.schedule.name.ident;
-        let check = |setting: &Setting<'_>| {
-            let name = setting.name();
+        let check = |setting: &Checked<'_>| {
+            let name = &setting.name;
             let ty = setting.ty();
             quote_spanned!(setting.constant.span=> const _: #ty = #schedule::#name;)
         };

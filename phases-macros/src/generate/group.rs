@@ -1,16 +1,23 @@
 //! A group's module, through which a schedule in any crate reaches the members.
 
+use std::collections::BTreeMap;
+
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Visibility;
 
-use super::system;
+use super::{exports, system};
+use crate::effects::syntax::is_variable;
 use crate::gather::{self, Round, Site};
 use crate::model::{Group, Listing, ListingKind, Name};
 use crate::suggest;
 use crate::tokens::{is_punct, respan};
 
 pub const MEMBER_PREFIX: &str = "__member";
+
+// If rustc refuses a re-export, it prints the name of the macro that wrote it. See `advice`.
+const IMPORT_ADVICE: &str = "a_group_re_exports_this_so_make_it_as_visible_as_the_group_and_write_the_path_that_declares_it";
+const ALIAS_ADVICE: &str = "in_a_group_a_generic_type_or_a_variant_needs_the_path_that_declares_it";
 
 /// The imports that bring members into the group's module.
 #[derive(Default)]
@@ -26,12 +33,14 @@ pub fn group(krate: &TokenTree, id: &Ident, group: &Group, companion: TokenStrea
         let step = format_ident!("{id}_{number}", span = group.name.span());
         imports.add(krate, group, member, name, &step);
     }
+    imports.add_paths(krate, id, group);
     let Imports { inside, beside } = imports;
 
     let attrs = &group.attrs;
     let vis = as_ours(group.vis.to_token_stream());
     let module = &group.name.ident;
-    let labels: Vec<&str> = group.members.iter().map(|member| &*member.label).collect();
+    let members = group.members.iter().filter(|member| !matches!(member.kind, ListingKind::Marker));
+    let labels: Vec<&str> = members.map(|member| &*member.label).collect();
     let doc = format!(" A group of systems for `schedule!`: {}.", suggest::listed(&labels));
     let check = check_members(krate, group, names);
     let items = quote! {
@@ -62,13 +71,15 @@ impl Imports {
         name: &Ident,
         step: &Ident,
     ) {
-        let vis = as_ours(one_level_down(&group.vis));
+        let vis = as_ours(levels_down(&group.vis, 1));
         let cfgs = &member.cfgs;
         let cfg = (!cfgs.is_empty()).then(|| quote!(#[cfg(all(#(#cfgs),*))]));
         let absent = quote!(#krate::__private::absent);
         let declared = member.path.last();
         let companion = gather::alias(declared, name);
 
+        let is_absolute =
+            member.module.clone().into_iter().next().is_some_and(|first| is_punct(&first, ':'));
         let mut items = Vec::new();
         let mut stand_in = quote!(use #absent as #companion;);
         match (&member.kind, member.path.qualifiers()) {
@@ -79,16 +90,19 @@ impl Imports {
                 items.push(quote!(use super::#step as #name;));
                 items.push(quote!(use #krate::__private::present as #companion;));
             }
+            (ListingKind::Marker, _) => {
+                items.push(quote!(use #krate::__private::present as #companion;))
+            }
             // The name before the method may be a type or a private module. Only a glob can pass
             // on both.
             (ListingKind::Method, [modules @ .., owner]) => {
-                let base = self.base(member, modules, &cfg, step, 2);
+                let base = self.base(is_absolute, modules, &cfg, step, 2);
                 let owner = &owner.ident;
                 items.push(quote!(mod #name { pub use #base *; }));
                 stand_in = quote!(mod #name { pub use #absent as #owner; });
             }
             (_, modules) => {
-                let base = self.base(member, modules, &cfg, step, 1);
+                let base = self.base(is_absolute, modules, &cfg, step, 1);
                 let function = &declared.ident;
                 items.push(quote!(use #base { #function as #name };));
                 if companion != *name {
@@ -103,10 +117,40 @@ impl Imports {
         }
     }
 
+    /// Re-exports what the paths in the group's headers begin with. `gather::paths` explains why.
+    fn add_paths(&mut self, krate: &TokenTree, id: &Ident, group: &Group) {
+        let vis = as_ours(levels_down(&group.vis, 2));
+        let mut modules: BTreeMap<Ident, TokenStream> = BTreeMap::new();
+        for (number, (export, cfg)) in exports::of_group(group).into_iter().enumerate() {
+            let step = format_ident!("{id}_path_{number}", span = export.names[0].span());
+            let qualifiers = &export.names[..export.names.len() - 1];
+            let base = self.base(export.has_leading_colons, qualifiers, &cfg, &step, 2);
+            let name = &export.name().ident;
+            let (advice, item) = if export.is_alias {
+                (ALIAS_ADVICE, quote!(#vis type #name = #base #name;))
+            } else {
+                (IMPORT_ADVICE, quote!(#vis use #base #name;))
+            };
+            let advice = Ident::new(advice, name.span());
+            let mut krate = krate.clone();
+            krate.set_span(krate.span().located_at(name.span()));
+            let call = quote_spanned!(name.span()=> #krate::__private::#advice! { #item });
+            modules.entry(export.module()).or_default().extend(quote!(#cfg #call));
+        }
+        let vis = as_ours(levels_down(&group.vis, 1));
+        for (module, items) in modules {
+            self.inside.extend(quote! {
+                #[doc(hidden)]
+                #[allow(deprecated, non_snake_case, private_interfaces)]
+                #vis mod #module { #items }
+            });
+        }
+    }
+
     /// The path by which a module that is `depth` levels below the group reaches `modules`.
     fn base(
         &mut self,
-        member: &Listing,
+        is_absolute: bool,
         modules: &[Name],
         cfg: &Option<TokenStream>,
         step: &Ident,
@@ -115,7 +159,7 @@ impl Imports {
         let span = step.span();
         let up: TokenStream = std::iter::repeat_n(quote_spanned!(span=> super::), depth).collect();
         let names: Vec<&Ident> = modules.iter().map(|name| &name.ident).collect();
-        if member.module.clone().into_iter().next().is_some_and(|first| is_punct(&first, ':')) {
+        if is_absolute {
             return quote_spanned!(span=> ::#(#names::)*);
         }
         let Some((first, rest)) = names.split_first() else { return up };
@@ -123,6 +167,7 @@ impl Imports {
             "crate" | "$crate" => quote_spanned!(span=> #(#names::)*),
             "self" => quote_spanned!(span=> #up #(#rest::)*),
             "super" => quote_spanned!(span=> #up #(#names::)*),
+            _ if !is_variable(first) => quote_spanned!(span=> #up #(#names::)*),
             _ => {
                 // A first name that could be a module or a crate means something only beside the
                 // group, so it is imported there.
@@ -155,10 +200,12 @@ fn check_members(krate: &TokenTree, group: &Group, names: Vec<Ident>) -> TokenSt
     round.write(&listings, |_| quote!((#(#declared)*)))
 }
 
-/// The visibility that means the same inside a child module.
-fn one_level_down(vis: &Visibility) -> TokenStream {
+/// The visibility that means the same in a module that is `depth` levels further in.
+fn levels_down(vis: &Visibility, depth: usize) -> TokenStream {
+    let up = std::iter::repeat_n(quote!(super), depth);
     let restricted = match vis {
-        Visibility::Inherited => return quote!(pub(super)),
+        Visibility::Inherited if depth == 1 => return quote!(pub(super)),
+        Visibility::Inherited => return quote!(pub(in #(#up)::*)),
         Visibility::Public(_) => return vis.to_token_stream(),
         Visibility::Restricted(restricted) => restricted,
     };
@@ -169,5 +216,5 @@ fn one_level_down(vis: &Visibility) -> TokenStream {
         return vis.to_token_stream();
     }
     let rest = segments.iter().filter(|segment| segment.ident != "self");
-    quote!(pub(in super #(::#rest)*))
+    quote!(pub(in #(#up)::* #(::#rest)*))
 }

@@ -125,7 +125,13 @@ impl Body<'_> {
         for (phase, statements) in &self.code.render {
             let phase = &self.phases[*phase];
             let Some(name) = render_method_name(phase) else { continue };
-            methods.push(of_phase(&name, &format!(" Runs only `{}`.", phase.name), statements));
+            let others =
+                if phase.loops.is_empty() { "" } else { ", and any phases in its brackets" };
+            methods.push(of_phase(
+                &name,
+                &format!(" Runs only `{}`{others}.", phase.name),
+                statements,
+            ));
             calls.push(self.signatures.call(&name, RENDERED, code!()));
         }
         let all = self.method(Kind::RenderAll, "render", doc, code!(#(#calls;)* #success));
@@ -134,7 +140,7 @@ impl Body<'_> {
 }
 
 /// `None` for an own phase called `Main`, which has been reported.
-fn render_method_name(phase: &Phase<'_>) -> Option<String> {
+fn render_method_name(phase: &Phase) -> Option<String> {
     match (phase.built_in, phase.name.snake_case()) {
         (Some(_), _) => Some("render_main".into()),
         (None, own) => (own != "main").then(|| format!("render_{own}")),

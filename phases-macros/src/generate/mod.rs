@@ -13,6 +13,7 @@ macro_rules! code {
 mod advice;
 mod body;
 mod constants;
+mod exports;
 mod group;
 mod methods;
 mod places;
@@ -26,7 +27,7 @@ mod structure;
 mod system;
 mod traits;
 
-pub use advice::claim_field;
+pub use advice::{claim_all, claim_field};
 pub use group::{MEMBER_PREFIX, group};
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
@@ -38,7 +39,7 @@ use self::places::Places;
 use self::signatures::Signatures;
 use crate::errors::{Errors, Mistake};
 use crate::gather::Site;
-use crate::ir::{Calls, Code, Phases, Program};
+use crate::ir::{Calls, Code, PhaseLoops, Phases, Program};
 use crate::model::{Keyed, Lints, Schedule};
 use crate::report::{Report, SavedNames};
 
@@ -48,7 +49,8 @@ pub struct Generator<'a> {
     /// The user's path to `phases`.
     pub krate: &'a TokenTree,
     pub schedule: &'a Schedule,
-    pub phases: &'a Phases<'a>,
+    pub phases: &'a Phases,
+    pub phase_loops: &'a PhaseLoops,
     pub calls: &'a Calls<'a>,
     pub program: &'a Program,
     pub report: &'a Report,
@@ -136,6 +138,7 @@ impl Generator<'_> {
             places: self.places(),
             calls: self.calls,
             phases: self.phases,
+            phase_loops: self.phase_loops,
             listed_phases: &self.report.phases,
             timers: &self.program.timers,
             code,
@@ -166,7 +169,10 @@ impl Generator<'_> {
         let definition = |(queue, names): (_, &Vec<u128>)| {
             let name = body::readers_static(queue, Span::call_site());
             let names = names.iter().copied().map(Literal::u128_unsuffixed);
-            quote!(static #name: __phases::Readers = __phases::Readers::new(#build, #queue, &[#(#names),*]);)
+            let is_output = self.program.readers[queue].iter().any(|reader| reader.is_output);
+            let readers =
+                quote!(__phases::Readers::new(#build, #queue, #is_output, &[#(#names),*]));
+            quote!(static #name: __phases::Readers = #readers;)
         };
         readers.with_ids().map(definition).collect()
     }

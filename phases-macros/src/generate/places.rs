@@ -5,7 +5,7 @@ use quote::{ToTokens, quote, quote_spanned};
 
 use super::{hidden_at, support};
 use crate::ir::{Arm, Hop, Iteration, Loan, PatternTokens, Place, Root, Subject, SubjectKind};
-use crate::model::{Options, SegmentKind, Variable};
+use crate::model::{Options, Variable};
 use crate::tokens::is_punct;
 
 #[derive(Clone, Copy)]
@@ -72,47 +72,8 @@ impl Places<'_> {
             let borrow = self.borrow(place, is_mutable);
             return quote_spanned!(span=> *#borrow);
         }
-        let mut code = self.variable(&place.root, span);
-        if place.segments.is_empty() && !place.starts_at(Variable::Clock) {
-            return quote_spanned!(span=> *#code);
-        }
-        let is_dereferenced = place.is_in_two_methods && place.starts_at(Variable::State);
-        if is_dereferenced
-            || place.segments.first().is_some_and(|first| first.kind == SegmentKind::Deref)
-        {
-            code = quote_spanned!(span=> (*#code));
-        }
-        let mut indices = place.indices.iter();
-        for (position, segment) in place.segments.iter().enumerate() {
-            let token = &segment.token;
-            code = match (
-                &segment.kind,
-                matches!(segment.kind, SegmentKind::Computed(_)).then(|| indices.next()).flatten(),
-            ) {
-                (_, Some(index)) => {
-                    let mut value = index.tokens.clone();
-                    // As in an expression, a name may be the key of a map.
-                    if index.bare_name.is_some()
-                        && !is_mutable
-                        && position == place.leading_members().len()
-                    {
-                        let (key, item) = (support(span, &["Key", "of"]), support(span, &["Item"]));
-                        value =
-                            quote_spanned!(token.span()=> #key(#item(&#code).get(), &#value).key());
-                    }
-                    quote_spanned!(token.span()=> #code[#value])
-                }
-                (SegmentKind::Element(_), _) => quote!(#code #token),
-                (SegmentKind::Deref, _) => {
-                    quote_spanned!(Span::call_site().located_at(span)=> (#token #code))
-                }
-                _ => quote_spanned!(token.span()=> #code.#token),
-            };
-            if position == 0 && self.marks_advice && place.advice.is_some() {
-                code = quote_spanned!(token.span()=> (#code));
-            }
-        }
-        code
+        let root = self.variable(&place.root, span);
+        place.tokens(root, is_mutable, self.marks_advice && place.advice.is_some())
     }
 
     /// If not `has_names`, no pattern binds a name, so a place needs no borrow.

@@ -2,13 +2,13 @@
 
 use std::fmt::{self, Display};
 
-use phases_core::__private::{DEFAULT_RATE, Row, write_table};
+use phases_core::__private::{self as shown, DEFAULT_RATE, Row, write_table};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::{Generator, constants};
-use crate::ir::Phase;
-use crate::model::Constant;
+use crate::ids::PhaseLoopId;
+use crate::ir::{Phase, Turns};
 
 impl Generator<'_> {
     pub(super) fn plan_constant(&self) -> TokenStream {
@@ -24,15 +24,31 @@ impl Generator<'_> {
         }
     }
 
-    fn phase_info(&self, phase: &Phase<'_>) -> TokenStream {
+    fn phase_info(&self, phase: &Phase) -> TokenStream {
         let krate = self.krate;
         let name = &phase.name.text;
         let kind = format_ident!("{}", format!("{:?}", phase.kind));
-        let repeat = constants::repeat(phase).map(|count| quote!(.with_repeat(#count)));
-        let is_in_steps = phase.every.is_some_and(|period| period.is_in_steps);
-        let method = if is_in_steps { quote!(with_every_steps) } else { quote!(with_every) };
-        let every = constants::every(phase).map(|period| quote!(.#method(#period)));
-        quote!(#krate::PhaseInfo::new(#name, #krate::PhaseKind::#kind) #repeat #every)
+        let loops = phase.loops.iter().map(|&id| {
+            let (first, value) = (self.first_phase(id), constants::of_loop(id, self.phase_loops));
+            let turns = match &self.phase_loops[id].turns {
+                Turns::Every { is_in_steps: true, .. } => quote!(EverySteps(#value)),
+                Turns::Every { .. } => quote!(Every(#value)),
+                Turns::Repeat(_) => quote!(Repeat(#value)),
+                counted @ Turns::Counted(_) => {
+                    let text = as_written(counted);
+                    quote!(RepeatAsWritten(#text))
+                }
+            };
+            quote!(__phases::PhaseLoop { first: #first, turns: __phases::Turns::#turns })
+        });
+        let inside = (!phase.loops.is_empty()).then(|| quote!(.inside(&[#(#loops),*])));
+        quote!(#krate::PhaseInfo::new(#name, #krate::PhaseKind::#kind) #inside)
+    }
+
+    /// The first phase in a loop that has systems.
+    fn first_phase(&self, id: PhaseLoopId) -> &str {
+        let mut listed = self.report.phases.iter().map(|&phase| &self.phases[phase]);
+        listed.find(|phase| phase.loops.contains(&id)).map_or("", |phase| &phase.name.text)
     }
 
     /// Lines of documentation. The table is a block of text, so nothing in it is read as Markdown.
@@ -49,17 +65,31 @@ impl Generator<'_> {
 
     /// Writes how often a phase runs, with the numbers as the user wrote them.
     fn write_runs(&self, out: &mut dyn fmt::Write, name: &str) -> fmt::Result {
-        fn text(constant: Option<&Constant>) -> Option<&dyn Display> {
-            Some(&constant?.text)
-        }
         let phase = self.phases.iter().find(|phase| phase.name.text == name).ok_or(fmt::Error)?;
-        let rate = text(self.schedule.options.rate.as_ref()).unwrap_or(&DEFAULT_RATE);
-        let period = phase.every.map(|period| match (&*period.length.text, period.is_in_steps) {
-            ("1", true) => "step".into(),
-            (steps, true) => format!("{steps} steps"),
-            (duration, false) => duration.into(),
+        let rate = self.schedule.options.rate.as_ref();
+        let rate: &dyn Display = rate.map_or(&DEFAULT_RATE, |rate| &rate.text);
+        let texts =
+            Vec::from_iter(phase.loops.iter().map(|&id| as_written(&self.phase_loops[id].turns)));
+        let loops = phase.loops.iter().zip(&texts).map(|(&id, text)| {
+            let turns = match self.phase_loops[id].turns {
+                Turns::Every { .. } => shown::Turns::EveryAsWritten(text),
+                Turns::Repeat(_) | Turns::Counted(_) => shown::Turns::RepeatAsWritten(text),
+            };
+            shown::PhaseLoop { first: self.first_phase(id), turns }
         });
-        let period = period.as_ref().map(|text: &String| text as &dyn Display);
-        phase.kind.write_runs(out, rate, period, text(phase.repeat))
+        phase.kind.write_runs(out, name, rate, &Vec::from_iter(loops))
+    }
+}
+
+fn as_written(turns: &Turns) -> String {
+    match turns {
+        Turns::Every { length, is_in_steps: true } if length.constant.text == "1" => "step".into(),
+        Turns::Every { length, is_in_steps: true } => format!("{} steps", length.constant.text),
+        Turns::Every { length: setting, .. } | Turns::Repeat(setting) => {
+            setting.constant.text.clone()
+        }
+        Turns::Counted(count) => {
+            Vec::from_iter(count.sources.iter().map(|(_, value)| &*value.text)).join(" or ")
+        }
     }
 }

@@ -8,7 +8,7 @@ use quote::{ToTokens, quote, quote_spanned};
 
 use super::places::Places;
 use super::signatures::{ALL, Signatures, parameter};
-use super::{Generator, state_type, support};
+use super::{Generator, hidden, state_type, support};
 use crate::ir::{Hop, Loan, Part, Place, Probe, ProbeKind};
 use crate::model::Keyed;
 use crate::report::RoutedProbe;
@@ -87,7 +87,12 @@ impl Generator<'_> {
         };
         let variable = parameter(key, quote!(&), &state_type::with_static_lifetimes(value));
         let check = support(span, &[INLINE_CHECK]);
-        let body = places.value_along(route, chain, &quote!(__phases::any_probe()));
+        let mut body = places.value_along(route, chain, &quote!(__phases::any_probe()));
+        if place.names_time() || route.iter().any(|hop| hop.subject.behaviour().names_time) {
+            let krate = self.krate;
+            body =
+                code!({ let time = <#krate::Time as ::core::default::Default>::default(); #body });
+        }
         quote_spanned!(span=> #check! { |#variable| #body })
     }
 
@@ -108,7 +113,8 @@ impl Generator<'_> {
         };
         let route: Vec<Hop> = route.iter().enumerate().map(lent).collect();
         let body = self.places().along(&route, body);
-        quote!({ fn _probe #generics (#parameters) #bounds { #body } })
+        let (krate, time) = (self.krate, hidden("time"));
+        quote!({ fn _probe #generics (#parameters #time: #krate::Time) #bounds { #body } })
     }
 }
 

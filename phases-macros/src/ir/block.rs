@@ -158,6 +158,16 @@ impl Block {
         header.into_iter().chain(arms.flat_map(|arm| &arm.guard))
     }
 
+    pub fn names_time(&self) -> bool {
+        self.expressions().any(|expression| expression.behaviour.names_time)
+            || self.matched_place().is_some_and(|place| place.names_time())
+    }
+
+    /// Whether the header or a guard takes something out of a place.
+    pub fn consumes(&self) -> bool {
+        self.expressions().any(|expression| expression.behaviour.consumes)
+    }
+
     pub fn arm_count(&self) -> usize {
         match &self.form {
             Form::Condition(_) => 2,

@@ -19,6 +19,7 @@ pub struct Call<'a> {
     pub system: &'a System,
     /// The schedule's own entry that the call came in by: its listing, or its outermost group.
     pub entry: NodeId,
+    /// The span of the outermost listing inside the innermost block. Errors on its position point here.
     pub entry_span: Span,
     /// The call's position among all calls, in the order of the list.
     pub list_position: usize,
@@ -37,6 +38,8 @@ pub struct Call<'a> {
     pub lints: Lints,
     /// One for each of the system's parameters.
     pub arguments: Vec<Argument<'a>>,
+    /// An index of an argument names `time`, or a block around the call does.
+    pub names_time: bool,
     /// In a fused loop: the systems that a constraint puts before the call, in any phase.
     pub predecessors: Vec<NodeId>,
     /// What holds the call in place within its phase.
@@ -64,6 +67,11 @@ impl Call<'_> {
 
     pub fn takes(&self, role: Role) -> bool {
         self.system.params.iter().any(|param| param.role == role)
+    }
+
+    /// Whether the code for the call needs the local that holds one of the times.
+    pub fn needs(&self, role: Role) -> bool {
+        self.takes(role) || role == Role::Time && self.names_time
     }
 
     pub fn places(&self) -> impl Iterator<Item = &Rc<Place>> {

@@ -5,23 +5,26 @@ use std::rc::Rc;
 use proc_macro2::TokenStream;
 
 use super::{Loan, Place};
+use crate::model::ItemId;
 
-/// Two expressions are equal if they are written the same way.
+/// Two expressions are equal if they are written the same way, and their paths mean the same.
 #[derive(Debug)]
 pub struct Expression {
     /// As the generated code has it.
     pub tokens: TokenStream,
-    /// As plans and messages show it.
+    /// As plans and messages show it. The free names of a group are replaced by their places.
     pub text: String,
     pub reads: Vec<Read>,
     pub behaviour: Behaviour,
-    /// The place that the expression is, if it is only a name of a pattern.
-    pub bare_name: Option<Rc<Place>>,
+    /// The expression is only a name of a pattern, or a free name of a group.
+    pub is_a_name: bool,
+    /// The group in whose module its paths are looked up, if it has any.
+    pub group: Option<ItemId>,
 }
 
 /// A variable or a name of a pattern in an expression, with its fields up to the first index or
 /// method call.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Read {
     pub place: Rc<Place>,
     /// The place stands in `WorldView::new(&…)`.
@@ -39,6 +42,8 @@ pub struct Behaviour {
     pub calls_unknown_code: bool,
     /// The expression is known to take something out of a place, as `drain` and `pop` do.
     pub consumes: bool,
+    /// The expression names `time`.
+    pub names_time: bool,
     /// The expression is `..`.
     pub is_full_range: bool,
     /// The expression is a path or a literal, and so can stand as a pattern.
@@ -86,12 +91,23 @@ impl Expression {
         self.reads.iter().map(|read| &read.place)
     }
 
+    pub fn is_constant(&self) -> bool {
+        self.reads.is_empty() && !self.behaviour.names_time
+    }
+
     pub fn borrows_mutably(&self) -> bool {
         self.reads.iter().any(|read| read.is_mutable)
     }
 }
 
-order_by!(Expression, |expression| &expression.text);
+impl Behaviour {
+    /// Whether the expression may be evaluated at any point of an update, to make readers skip.
+    pub fn is_repeatable(self) -> bool {
+        !self.consumes && !self.names_time
+    }
+}
+
+order_by!(Expression, |expression| (&expression.text, &expression.group));
 
 impl Subject {
     pub fn as_place(&self) -> Option<&Rc<Place>> {
@@ -120,6 +136,10 @@ impl Subject {
     }
 
     pub fn behaviour(&self) -> Behaviour {
-        self.as_value().map(|expression| expression.behaviour).unwrap_or_default()
+        let of_place = || Behaviour {
+            names_time: self.places().any(|place| place.names_time()),
+            ..Behaviour::default()
+        };
+        self.as_value().map_or_else(of_place, |expression| expression.behaviour)
     }
 }

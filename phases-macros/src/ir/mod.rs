@@ -39,11 +39,14 @@ mod order;
 mod pattern;
 mod phase;
 mod place;
+mod place_tokens;
 mod probe;
 mod program;
 mod route;
 mod test;
 mod tree;
+
+use std::rc::Rc;
 
 pub use block::{Arm, Block, Blocks, Condition, Form, LoopBlock, MatchArm, MatchBlock, Transition};
 pub use call::{Argument, Call, Calls, Reason};
@@ -51,7 +54,7 @@ pub use expression::{Behaviour, Expression, Ownership, Read, Subject, SubjectKin
 pub use location::{Location, Origin, Part, Step, Value};
 pub use order::{OrderedPair, PhaseOrder};
 pub use pattern::{Binding, Pattern};
-pub use phase::{BuiltIn, Phase, Phases};
+pub use phase::{BuiltIn, Count, Phase, PhaseLoop, PhaseLoops, Phases, Setting, Turns};
 pub use place::{Advice, Place, Root};
 pub use probe::{Probe, ProbeKind};
 pub use program::{
@@ -61,8 +64,8 @@ pub use program::{
 pub use route::{Hop, Loan, PatternTokens, Route};
 pub use test::{Local, Note, Test};
 pub use tree::{
-    Case, For, Fork, If, IfLet, Lend, Match, PhaseRun, QueueAction, QueueOperation, Search,
-    Statement, Steps, calls_in,
+    Case, For, Fork, If, IfLet, Lend, Match, PhaseLoopRun, PhaseRun, QueueAction, QueueOperation,
+    Search, Statement, Steps, calls_in,
 };
 
 use crate::ids::{CallId, IdVec, ParallelId, PhaseId};
@@ -74,7 +77,8 @@ pub struct Resolved<'a> {
     pub schedule: &'a Schedule,
     pub nodes: &'a Nodes,
     /// Every phase in running order, also those without a system.
-    pub phases: Phases<'a>,
+    pub phases: Phases,
+    pub phase_loops: PhaseLoops,
     /// Every block of this build. An outer block has a lower id than those in it.
     pub blocks: Blocks,
     /// The keyword of each `parallel` block.
@@ -84,7 +88,7 @@ pub struct Resolved<'a> {
     /// The calls of each phase, and the constraints among them.
     pub orders: IdVec<PhaseId, PhaseOrder<'a>>,
     /// The queues of `outputs:`.
-    pub outputs: Vec<std::rc::Rc<Place>>,
+    pub outputs: Vec<Rc<Place>>,
 }
 
 impl<'a> Resolved<'a> {
@@ -94,7 +98,12 @@ impl<'a> Resolved<'a> {
         self.orders.iter().flat_map(|order| &order.calls).map(|&id| (id, &self.calls[id]))
     }
 
-    pub fn phase_of(&self, call: CallId) -> &Phase<'a> {
+    /// The counts that the state gives to the loops around a phase, outermost first.
+    pub fn counts_around(&self, phase: PhaseId) -> impl DoubleEndedIterator<Item = &Rc<Count>> {
+        self.phases[phase].loops.iter().filter_map(|&id| self.phase_loops[id].count())
+    }
+
+    pub fn phase_of(&self, call: CallId) -> &Phase {
         &self.phases[self.calls[call].phase]
     }
 }

@@ -94,6 +94,11 @@ impl Place {
         self.indices.iter().flat_map(|index| index.places())
     }
 
+    /// Whether an index names `time`.
+    pub fn names_time(&self) -> bool {
+        self.indices.iter().any(|index| index.behaviour.names_time)
+    }
+
     pub fn binding(&self) -> Option<&Rc<Binding>> {
         match &self.root {
             Root::Binding(binding) => Some(binding),
@@ -142,7 +147,7 @@ impl Place {
 
     /// Whether the place is a part of the state, and always the same part.
     pub fn is_fixed_in_state(&self) -> bool {
-        self.is_in(Variable::State) && self.index_reads().next().is_none()
+        self.is_in(Variable::State) && self.indices.iter().all(|index| index.is_constant())
     }
 
     /// As a condition would write it.
@@ -181,7 +186,11 @@ impl Root {
     }
 }
 
-order_by!(Place, |place| (&place.root, Vec::from_iter(place.segments.iter().map(|one| &one.kind))));
+order_by!(Place, |place| (
+    &place.root,
+    Vec::from_iter(place.segments.iter().map(|one| &one.kind)),
+    &place.indices
+));
 
 /// As the user would write it in a rebinding.
 impl fmt::Display for Place {

@@ -4,7 +4,9 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::{Arm, Pattern, Place, Route, Statement, Subject};
-use crate::ids::{BlockId, CallId, FlagId, IdVec, PhaseId, QueueId, SequenceId, SlotId, TimerId};
+use crate::ids::{
+    BlockId, CallId, FlagId, IdVec, PhaseId, PhaseLoopId, QueueId, SequenceId, SlotId, TimerId,
+};
 
 pub struct Program {
     pub plain: Code,
@@ -12,8 +14,8 @@ pub struct Program {
     pub observed: Option<Code>,
     /// Saves of version 1 have the flags in this order.
     pub flags: IdVec<FlagId, Flag>,
-    /// The phase of each timer.
-    pub timers: IdVec<TimerId, PhaseId>,
+    /// The `every` of each timer.
+    pub timers: IdVec<TimerId, PhaseLoopId>,
     pub sequence_count: usize,
     /// The readers of each queue, by slot.
     pub readers: IdVec<QueueId, Vec<Rc<Reader>>>,
@@ -182,4 +184,6 @@ pub struct Output {
     pub place: Rc<Place>,
     /// `None` if no system reads the queue.
     pub queue: Option<Queue>,
+    /// The way to the queue, if it is named through a pattern.
+    pub route: Route,
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use proc_macro2::Span;
 
-use super::{Arm, Binding, Expression, Reader, Routine, SceneTest};
+use super::{Arm, Binding, Count, Expression, Reader, Routine, SceneTest};
 use crate::ids::{BlockId, FlagId, SequenceId};
 use crate::model::ConditionKind;
 
@@ -34,6 +34,8 @@ pub enum Test {
     },
     IsSet(Local),
     IsEntered(Rc<SceneTest>),
+    /// The count of a `repeat` is not zero.
+    Repeats(Rc<Count>),
     /// Events wait for one of the readers.
     HasEvents(Vec<Rc<Reader>>),
 

@@ -8,7 +8,7 @@ use super::{
     Arm, Binding, Expression, Hop, Invocation, Loan, Local, Note, Output, Pattern, Place, Reader,
     Route, SceneCheck, Subject, Test,
 };
-use crate::ids::{BlockId, CallId, PhaseId, TimerId};
+use crate::ids::{BlockId, CallId, PhaseId, PhaseLoopId, TimerId};
 use crate::model::Lints;
 
 #[derive(Clone, Debug)]
@@ -16,6 +16,7 @@ pub enum Statement {
     /// Gives the clock the frame's time, and counts the due runs of these `every` phases.
     BeginFrame(Vec<TimerId>),
     Steps(Steps),
+    PhaseLoop(PhaseLoopRun),
     Phase(PhaseRun),
     /// The readers of a phase that run before their scene exits, with the time of the change.
     LastRead(PhaseId, Vec<Statement>),
@@ -68,16 +69,23 @@ pub struct Steps {
     pub idle: Vec<Statement>,
 }
 
-/// One phase. It reads the clock as it begins, unless it is a step's.
+/// One run of a phase. It reads the clock as it begins, unless a loop around it gives it its time.
 #[derive(Clone, Debug)]
 pub struct PhaseRun {
     pub phase: PhaseId,
-    /// The timer of an `every` phase.
-    pub timer: Option<TimerId>,
     pub body: Vec<Statement>,
-    /// Follows each run of the body.
-    pub after_run: Vec<Statement>,
-    /// Runs when an `every` phase is not due.
+}
+
+/// Runs phases as often as a `repeat` or an `every` says, each time with a part of the time.
+#[derive(Clone, Debug)]
+pub struct PhaseLoopRun {
+    pub id: PhaseLoopId,
+    /// The timer of an `every`.
+    pub timer: Option<TimerId>,
+    /// No step and no other such loop is around this one, so it reads the clock as it begins.
+    pub reads_clock: bool,
+    pub body: Vec<Statement>,
+    /// Runs if there is no turn.
     pub idle: Vec<Statement>,
 }
 
@@ -197,7 +205,7 @@ macro_rules! lists {
     ($statement:expr, $iter:ident, $($borrow:tt)*) => {
         match $statement {
             Self::Steps(Steps { body, after, idle, .. }) => vec![body, after, idle],
-            Self::Phase(PhaseRun { body, after_run, idle, .. }) => vec![idle, body, after_run],
+            Self::PhaseLoop(PhaseLoopRun { body, idle, .. }) => vec![idle, body],
             Self::If(If { then, otherwise, .. })
             | Self::IfLet(IfLet { then, otherwise, .. })
             | Self::Search(Search { body: then, otherwise }) => vec![then, otherwise],
@@ -205,6 +213,7 @@ macro_rules! lists {
             Self::For(For { before, body, after, .. }) => vec![before, body, after],
             Self::Fork(fork) => fork.branches.$iter().collect(),
             Self::Lend(Lend { body, .. })
+            | Self::Phase(PhaseRun { body, .. })
             | Self::LastRead(_, body)
             | Self::Part(body)
             | Self::Observed(body) => vec![body],

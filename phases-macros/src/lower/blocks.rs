@@ -55,13 +55,15 @@ pub(super) struct Lowering<'a> {
 }
 
 impl<'a> Lowering<'a> {
-    /// The arms around a call. A header that changes something is evaluated only to run its systems.
+    /// The arms around a call. A header that changes something is evaluated only in a run of its phase,
+    /// and one that names `time` only where systems run.
     pub fn arms(&self, call: CallId) -> &'a [Arm] {
         let effects = self.context.effects;
         let arms = &effects.calls[call].arms;
         let is_evaluated = |arm: &&Arm| {
+            let block = &effects.blocks[arm.block];
             self.mode == Mode::Run
-                || effects.blocks[arm.block].expressions().all(|one| !one.behaviour.consumes)
+                || !block.consumes() && (self.mode.runs_systems() || !block.names_time())
         };
         &arms[..arms.iter().take_while(is_evaluated).count()]
     }

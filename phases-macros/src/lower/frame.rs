@@ -4,25 +4,24 @@ use std::rc::Rc;
 
 use phases_core::PhaseKind;
 
-use super::blocks::{Lowering, Mode};
-use super::{Context, pauses, scenes};
-use crate::ids::{CallId, PhaseId, TimerId};
-use crate::ir::{Code, Note, PhaseRun, Routine, Statement, Steps, Test, calls_in};
-use crate::model::Variable;
+use super::blocks::Mode;
+use super::{Context, pauses, phases, scenes};
+use crate::ids::{PhaseId, TimerId};
+use crate::ir::{Code, Note, Routine, Statement, Steps, Test, calls_in};
 
 pub(super) fn code(context: Context<'_>) -> Code {
     let (enter_scenes, scene_changes) = (scenes::enter(context), scenes::changes(context));
     let mut code = Code { enter_scenes, scene_changes, ..Code::default() };
-    let at_changes = calls_in(code.scene_statements());
-    code.update = update(context, writes_clock(context, at_changes));
+    let calls_at_changes = &calls_in(code.scene_statements());
+    code.update = update(Context { calls_at_changes, ..context });
 
     let is_changing = || scenes::is_changing(context);
-    for phase in of_kind(context, PhaseKind::Render) {
-        let mut body = run_phase(context, phase);
+    for part in render_parts(context) {
+        let mut body = phases::statements(context, part.iter().copied(), Mode::Run);
         if let Some(test) = is_changing() {
             body = vec![Statement::either(test, Vec::new(), body)];
         }
-        code.render.push((phase, after_startup(context, body)));
+        code.render.push((part[0], after_startup(context, body)));
     }
     let finish =
         is_changing().map(|test| Statement::when(test, vec![Statement::FinishSceneChanges]));
@@ -31,8 +30,8 @@ pub(super) fn code(context: Context<'_>) -> Code {
     code
 }
 
-fn update(context: Context<'_>, changes_write_clock: bool) -> Vec<Statement> {
-    let has_clock_writer = writes_clock(context, context.effects.calls.ids());
+fn update(context: Context<'_>) -> Vec<Statement> {
+    let has_clock_writer = context.effects.writes_clock(context.effects.calls.ids());
     let outputs = context.queues.outputs.iter().cloned();
     let mut update: Vec<Statement> = outputs.map(Statement::MarkOutput).collect();
     update.extend(once(context, PhaseKind::Startup, context.memory.startup.as_ref()));
@@ -46,26 +45,20 @@ fn update(context: Context<'_>, changes_write_clock: bool) -> Vec<Statement> {
     let frame_phases = |is_early: bool| {
         let phases = of_kind(context, PhaseKind::Frame);
         let wanted = phases.filter(move |&phase| (Some(phase) < first_step) == is_early);
-        wanted.flat_map(move |phase| run_phase(context, phase))
+        phases::statements(context, wanted, Mode::Run)
     };
-    let with_pause_check = |statement: Statement| {
-        let mut may_pause = writes_clock(context, calls_in([&statement]));
-        statement.walk(&mut |inner| {
-            may_pause |= changes_write_clock && matches!(inner, Statement::CheckScenes(_));
-        });
-        [statement].into_iter().chain(may_pause.then(|| pauses::check(context)).flatten())
-    };
-    let early = scenes::first_check(context).into_iter().chain(frame_phases(true));
-    update.extend(early.flat_map(with_pause_check));
-    let step_phases = || of_kind(context, PhaseKind::Step);
+    let first_check = scenes::first_check(context).into_iter();
+    update.extend(first_check.flat_map(|check| pauses::with_check(context, check)));
+    update.extend(frame_phases(true));
+    let step_phases = |mode| phases::statements(context, of_kind(context, PhaseKind::Step), mode);
     update.push(Statement::Steps(Steps {
         timers: timers(context, PhaseKind::Step),
         checks_guard: has_clock_writer,
-        body: step_phases().flat_map(|phase| run_phase(context, phase)).collect(),
+        body: step_phases(Mode::Run),
         after: pauses::after_steps(context),
-        idle: step_phases().flat_map(|phase| phase_body(context, phase, Mode::Stepless)).collect(),
+        idle: step_phases(Mode::Stepless),
     }));
-    update.extend(frame_phases(false).flat_map(with_pause_check));
+    update.extend(frame_phases(false));
     let replaced = context.queues.replaced_in_blocks(context.effects);
     update.extend(replaced.into_iter().map(Statement::MarkOutput));
     update.extend(pauses::last(context));
@@ -77,23 +70,30 @@ fn of_kind(context: Context<'_>, kind: PhaseKind) -> impl Iterator<Item = PhaseI
     phases.ids().filter(move |&phase| phases[phase].kind == kind)
 }
 
-fn writes_clock(context: Context<'_>, calls: impl IntoIterator<Item = CallId>) -> bool {
-    let mut accesses = calls.into_iter().flat_map(|call| &context.effects.of_call[call]);
-    accesses.any(|access| access.writes() && access.place.starts_at(Variable::Clock))
+/// The phases of each render method. Those that repeat together have one, named after the first.
+fn render_parts(context: Context<'_>) -> Vec<Vec<PhaseId>> {
+    let outermost_loop = |&phase: &PhaseId| context.effects.resolved.phases[phase].loops.first();
+    let phases = Vec::from_iter(of_kind(context, PhaseKind::Render));
+    let parts = phases.chunk_by(|one, other| {
+        outermost_loop(one).is_some() && outermost_loop(one) == outermost_loop(other)
+    });
+    parts.map(<[PhaseId]>::to_vec).collect()
 }
 
 fn timers(context: Context<'_>, kind: PhaseKind) -> Vec<TimerId> {
     let (timers, phases) = (&context.memory.timers, &context.effects.resolved.phases);
-    timers.ids().filter(|&timer| phases[timers[timer]].kind == kind).collect()
+    let is_of_kind = |&timer: &TimerId| {
+        phases.iter().any(|phase| phase.kind == kind && phase.loops.contains(&timers[timer]))
+    };
+    timers.ids().filter(is_of_kind).collect()
 }
 
 /// `Startup` or `Shutdown`, if it has systems.
 fn once(context: Context<'_>, kind: PhaseKind, routine: Option<&Rc<Routine>>) -> Option<Statement> {
     let routine = routine?;
-    let mut body: Vec<Statement> =
-        of_kind(context, kind).flat_map(|phase| run_phase(context, phase)).collect();
+    let mut body = phases::statements(context, of_kind(context, kind), Mode::Run);
     body.push(Statement::Note(Note::Finish(routine.sequence)));
-    if kind == PhaseKind::Startup && writes_clock(context, routine.calls.iter().copied()) {
+    if kind == PhaseKind::Startup && context.effects.writes_clock(routine.calls.iter().copied()) {
         body.push(Statement::Note(Note::EndStartup));
     }
     Some(Statement::when(Test::Begin(routine.clone()), body))
@@ -104,33 +104,4 @@ fn after_startup(context: Context<'_>, body: Vec<Statement>) -> Vec<Statement> {
         Some(startup) => vec![Statement::when(Test::Flag(startup.flag), body)],
         None => body,
     }
-}
-
-/// A phase, and any check for a scene change that follows it.
-fn run_phase(context: Context<'_>, phase: PhaseId) -> Vec<Statement> {
-    let resolved = context.effects.resolved;
-    if resolved.orders[phase].calls.is_empty() {
-        return Vec::new();
-    }
-    let timers = &context.memory.timers;
-    let timer = timers.ids().find(|&timer| timers[timer] == phase);
-    let mut check = Vec::from_iter(scenes::check_after(context, phase));
-    let runs_in_a_loop = timer.is_some() || resolved.phases[phase].repeat.is_some();
-    let run = PhaseRun {
-        phase,
-        timer,
-        body: phase_body(context, phase, Mode::Run),
-        after_run: if runs_in_a_loop { std::mem::take(&mut check) } else { Vec::new() },
-        idle: if timer.is_some() { phase_body(context, phase, Mode::Idle) } else { Vec::new() },
-    };
-    std::iter::once(Statement::Phase(run)).chain(check).collect()
-}
-
-fn phase_body(context: Context<'_>, phase: PhaseId, mode: Mode) -> Vec<Statement> {
-    let mut calls = context.effects.resolved.orders[phase].calls.clone();
-    let maybe_unentered = &scenes::maybe_unentered(context, phase, &calls);
-    if mode != Mode::Run {
-        calls.retain(|&call| !context.queues.of_call[call].is_empty());
-    }
-    Lowering { context, mode, maybe_unentered }.list(&calls, &[])
 }

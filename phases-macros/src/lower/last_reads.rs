@@ -7,7 +7,7 @@ use crate::ir::{Arm, QueueAction, Statement, Test};
 use crate::model::Role;
 
 pub(super) fn statements(context: Context<'_>, block: BlockId) -> Vec<Statement> {
-    let Context { effects, queues, memory } = context;
+    let Context { effects, queues, memory, .. } = context;
     let in_block = effects.resolved.listed_calls().filter(|(_, call)| call.is_in(block));
     let calls: Vec<CallId> =
         in_block.map(|(id, _)| id).filter(|&id| may_run(context, id)).collect();
@@ -24,7 +24,10 @@ pub(super) fn statements(context: Context<'_>, block: BlockId) -> Vec<Statement>
         let phase = effects.calls[run[0]].phase;
         let maybe_unentered = &scenes::maybe_unentered(context, phase, &calls);
         let body = Lowering { context, mode: Mode::LastRead, maybe_unentered }.list(run, &[]);
-        statements.push(Statement::LastRead(phase, body));
+        let counts = effects.resolved.counts_around(phase).filter(|count| count.is_repeatable());
+        statements.extend(counts.rfold(vec![Statement::LastRead(phase, body)], |inner, count| {
+            vec![Statement::when(Test::Repeats(count.clone()), inner)]
+        }));
     }
     statements
 }
@@ -35,7 +38,7 @@ fn may_run(context: Context<'_>, id: CallId) -> bool {
     let (call, blocks) = (&context.effects.calls[id], context.effects.blocks);
     let is_repeatable = |arm: &Arm| {
         let block = &blocks[arm.block];
-        block.edge().is_none() && block.expressions().all(|one| !one.behaviour.consumes)
+        block.edge().is_none() && !block.consumes()
     };
     let role = if call.takes(Role::Each) { Role::Each } else { Role::Reader };
     let mut readers = context.queues.of_call[id].iter().filter(|reader| !reader.is_of_input());

@@ -8,14 +8,14 @@ use phases_core::PhaseKind;
 
 use super::queues::Queues;
 use crate::effects::Effects;
-use crate::ids::{BlockId, CallId, FlagId, Id, IdVec, PhaseId, SequenceId, TimerId};
+use crate::ids::{BlockId, CallId, FlagId, Id, IdVec, PhaseId, PhaseLoopId, SequenceId, TimerId};
 use crate::ir::{Arm, Flag, Resolved, Routine, RoutineKind, Transition};
 use crate::model::Moment;
 
 #[derive(Default)]
 pub(super) struct Memory {
     pub flags: IdVec<FlagId, Flag>,
-    pub timers: IdVec<TimerId, PhaseId>,
+    pub timers: IdVec<TimerId, PhaseLoopId>,
     /// The `#[next]` matches have the first sequences, and `Startup` and `Shutdown` the rest.
     pub sequence_count: usize,
     pub startup: Option<Rc<Routine>>,
@@ -47,8 +47,10 @@ impl Memory {
                 }
                 _ => {}
             }
-            if phases[phase].every.is_some() {
-                memory.timers.push(phase);
+            let every = phases[phase].loops.first().filter(|_| phases[phase].is_periodic);
+            if let Some(&every) = every.filter(|&every| memory.timers.iter().last() != Some(every))
+            {
+                memory.timers.push(every);
             }
             let arms = order.calls.iter().flat_map(|&call| &calls[call].arms);
             for &Arm { block, .. } in arms.filter(|arm| blocks[arm.block].edge().is_some()) {

@@ -7,6 +7,7 @@ mod last_reads;
 mod loops;
 mod memory;
 mod pauses;
+mod phases;
 mod queues;
 mod retests;
 mod scenes;
@@ -15,6 +16,7 @@ mod torn;
 use self::memory::Memory;
 use self::queues::Queues;
 use crate::effects::Effects;
+use crate::ids::CallId;
 use crate::ir::Program;
 
 /// What all parts of the lowering need.
@@ -23,12 +25,15 @@ struct Context<'a> {
     effects: &'a Effects<'a>,
     memory: &'a Memory,
     queues: &'a Queues,
+    /// The systems that a change of scene can run. Empty while those changes are being lowered.
+    calls_at_changes: &'a [CallId],
 }
 
 pub fn lower(effects: &Effects<'_>) -> Program {
     let queues = Queues::new(effects);
     let memory = Memory::new(effects, &queues);
-    let plain = frame::code(Context { effects, memory: &memory, queues: &queues });
+    let plain =
+        frame::code(Context { effects, memory: &memory, queues: &queues, calls_at_changes: &[] });
     Program {
         plain,
         observed: None,

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::{Context, queues};
-use crate::ir::{QueueAction, Reader, Statement, Test};
+use crate::ir::{QueueAction, Reader, Statement, Test, calls_in};
 
 /// An operation for each reader, outside all blocks.
 pub(super) fn for_readers<'a>(
@@ -47,8 +47,17 @@ pub(super) fn first(context: Context<'_>) -> Vec<Statement> {
     context.memory.running.map(after_failure).into_iter().chain(check(context)).collect()
 }
 
-/// Follows anything that could pause the clock.
-pub(super) fn check(context: Context<'_>) -> Option<Statement> {
+/// A phase or a check for a scene change, and then a check for a pause if it could begin one.
+pub(super) fn with_check(context: Context<'_>, statement: Statement) -> Vec<Statement> {
+    let calls = match statement {
+        Statement::CheckScenes(_) => context.calls_at_changes.to_vec(),
+        _ => calls_in([&statement]),
+    };
+    let check = context.effects.writes_clock(calls).then(|| check(context)).flatten();
+    [statement].into_iter().chain(check).collect()
+}
+
+fn check(context: Context<'_>) -> Option<Statement> {
     let notes = for_queues(QueueAction::NoteRunning, context.queues.waiting());
     Some(Statement::when(Test::Pauses(context.memory.running?), notes))
 }

@@ -43,21 +43,24 @@ impl Queues {
         }
         let queue = |id: QueueId| Queue { id, reader_count: members[id].len() };
         let output = |place: &Rc<Place>| {
-            Rc::new(Output { place: place.clone(), queue: ids.find(place).map(queue) })
+            let route = Hop::route_to([(place, true)], |_| true);
+            let is_reachable = route.iter().all(|hop| hop.subject.behaviour().is_repeatable());
+            let output = Output { place: place.clone(), queue: ids.find(place).map(queue), route };
+            is_reachable.then(|| Rc::new(output))
         };
-        let outputs: Vec<Rc<Output>> = resolved.outputs.iter().map(output).collect();
+        let outputs: Vec<Rc<Output>> = resolved.outputs.iter().filter_map(output).collect();
 
         let senders = if members.is_empty() { PlaceMap::default() } else { senders(effects) };
         let mut of_call = resolved.calls.map(|_| Vec::new());
         let mut of_queue = members.map(|_| Vec::new());
         for (id, members) in members.with_ids() {
-            let is_output =
-                outputs.iter().any(|output| output.queue.is_some_and(|queue| queue.id == id));
+            let is_output = resolved.outputs.iter().any(|output| ids.find(output) == Some(id));
             for (slot, &(call, position, place)) in members.iter().enumerate() {
                 let phase = resolved.phase_of(call);
                 let is_in_step = phase.kind == PhaseKind::Step;
                 let can_be_off =
-                    resolved.calls[call].arms.iter().any(|&arm| !effects.blocks.is_loop(arm));
+                    resolved.calls[call].arms.iter().any(|&arm| !effects.blocks.is_loop(arm))
+                        || resolved.counts_around(resolved.calls[call].phase).next().is_some();
                 let overlapping = senders.overlapping(&place.location).map(|(_, senders)| *senders);
                 let senders = overlapping.fold(Senders::default(), either);
                 let reader = Rc::new(Reader {
@@ -68,7 +71,7 @@ impl Queues {
                     slot: SlotId::from_index(slot),
                     is_output,
                     window_loop: resolved.calls[call].window_loop(place, effects.blocks),
-                    waits: is_in_step || phase.every.is_some(),
+                    waits: is_in_step || phase.is_periodic,
                     keeps_steps: is_in_step && can_be_off && senders.step,
                     senders,
                 });
@@ -96,7 +99,9 @@ impl Queues {
             effects.of_call[call].iter().filter(|access| access.place.starts_at(Variable::State))
         };
         self.outputs_with_readers()
-            .filter(|output| of_state().any(|one| one.replaces(&output.place)))
+            .filter(|output| {
+                output.route.is_empty() && of_state().any(|one| one.replaces(&output.place))
+            })
             .cloned()
             .collect()
     }
@@ -109,7 +114,8 @@ impl Queues {
                 effects.of_call.iter().flatten().filter(|access| access.place.binding().is_some());
             let mut scenes =
                 effects.scene_blocks().filter_map(|block| effects.blocks[block].matched_place());
-            by_name.any(|access| access.replaces(&output.place))
+            !output.route.is_empty()
+                || by_name.any(|access| access.replaces(&output.place))
                 || scenes.any(|scene| overlap(&scene.location, &output.place.location))
         };
         self.outputs_with_readers().filter(is_replaced).cloned().collect()
@@ -145,13 +151,13 @@ fn either(first: Senders, second: Senders) -> Senders {
 }
 
 /// An operation on a reader's queue, at a point where the names of the `is_closed` arms are not in
-/// scope. `None` if reaching the queue would change something.
+/// scope. `None` if reaching the queue would change something, or needs the time.
 pub(super) fn operation(
     action: QueueAction,
     reader: &Rc<Reader>,
     is_closed: impl Fn(Arm) -> bool,
 ) -> Option<Statement> {
     let route = Hop::route_to([(&reader.place, true)], is_closed);
-    let is_reachable = route.iter().all(|hop| !hop.subject.behaviour().consumes);
+    let is_reachable = route.iter().all(|hop| hop.subject.behaviour().is_repeatable());
     is_reachable.then(|| Statement::Queue(QueueOperation { action, reader: reader.clone(), route }))
 }

@@ -12,8 +12,8 @@ pub enum Entry {
     Block(Box<BlockTemplate>),
     /// A `parallel` block, with the span of its keyword.
     Parallel(Span, Vec<Entry>),
-    /// An `enter { }` or `exit { }`, which stands directly in a scene's arm.
-    Transition(Moment, Vec<Entry>),
+    /// An `enter { }` or `exit { }`, which stands directly in a scene's arm, with the span of its keyword.
+    Transition(Moment, Span, Vec<Entry>),
 }
 
 /// An entry whose header decides which of its lists run, and how often.
@@ -27,6 +27,8 @@ pub struct BlockTemplate {
     pub is_trusted: bool,
     /// The block's own lint attributes, after those of the blocks around it.
     pub lints: Lints,
+    /// The predicates of its `#[cfg]`s, and of those around it.
+    pub cfgs: Vec<TokenStream>,
 }
 
 #[derive(Debug)]

@@ -4,6 +4,7 @@
 mod entry;
 mod name;
 mod node;
+mod phases;
 mod schedule;
 mod segment;
 mod system;
@@ -11,9 +12,9 @@ mod system;
 pub use entry::{ArmTemplate, BlockTemplate, ConditionKind, Entry, Header, Iteration, Moment};
 pub use name::{Name, NamePath};
 pub use node::{Found, Item, ItemId, Node, Nodes, Package};
+pub use phases::{OwnPhases, Period, PhaseForm, PhaseItem};
 pub use schedule::{
-    Constant, Group, Keyed, Lints, Listing, ListingKind, Options, OwnPhase, Period, Rebinding,
-    Schedule,
+    Constant, Group, GroupBody, Keyed, Lints, Listing, ListingKind, Options, Rebinding, Schedule,
 };
 pub use segment::{Segment, SegmentKind, Variable, path_text};
 pub use system::{

@@ -1,6 +1,6 @@
 //! The tree of a schedule's systems and groups, once their names have been looked up.
 
-use super::{Listing, Name, System};
+use super::{GroupBody, Lints, Listing, Name, System};
 use crate::ids::{IdVec, NodeId};
 
 /// A group always comes before its members.
@@ -24,6 +24,9 @@ pub enum Found {
     Group {
         item: Item,
         members: Vec<NodeId>,
+        body: GroupBody,
+        /// The lint attributes on the `group!`.
+        lints: Lints,
     },
     /// An entry whose `#[cfg]` is off.
     Absent,
@@ -45,6 +48,8 @@ pub struct Item {
     /// The type of a method.
     pub owner: Option<Name>,
     pub package: Package,
+    /// The source file that declares it.
+    pub file: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -71,6 +76,11 @@ impl Nodes {
     /// The groups around a node, innermost first.
     pub fn groups_around(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
         std::iter::successors(self[node].parent, |&group| self[group].parent)
+    }
+
+    /// The schedule's own entry that a node came in by.
+    pub fn entry_of(&self, node: NodeId) -> NodeId {
+        self.groups_around(node).last().unwrap_or(node)
     }
 
     pub fn is_inside(&self, node: NodeId, group: NodeId) -> bool {

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{Attribute, Generics, Visibility};
 
-use super::{Constraint, Entry, Function, Name, NamePath, Segment, Side, Variable};
+use super::{Constraint, Entry, Function, Name, NamePath, OwnPhases, Segment, Variable};
 
 pub struct Schedule {
     pub attrs: Vec<Attribute>,
@@ -30,7 +30,7 @@ pub struct Options {
     pub explicit_order: bool,
     pub observe: bool,
     pub outputs: Vec<Vec<Segment>>,
-    pub phases: Vec<OwnPhase>,
+    pub phases: Vec<OwnPhases>,
     /// The words of `profile:`.
     pub timings: Option<Span>,
     pub scopes: Option<Span>,
@@ -70,21 +70,11 @@ pub struct Constant {
     pub is_checked: bool,
 }
 
-#[derive(Debug)]
-pub struct OwnPhase {
-    pub name: Name,
-    pub side: Side,
-    pub anchor: Name,
-    pub repeat: Option<Constant>,
-    pub every: Option<Period>,
-}
-
-/// What follows `every`.
-#[derive(Debug)]
-pub struct Period {
-    pub length: Constant,
-    /// The length is a number of steps, and not a `Duration`.
-    pub is_in_steps: bool,
+/// Two constants are equal if they are written the same way.
+impl PartialEq for Constant {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
 }
 
 /// A system or group in a list.
@@ -96,6 +86,8 @@ pub struct Listing {
     pub turbofish: TokenStream,
     /// What the type of a method is given, with a closing `::`, as in `Spawner::<Enemy>::spawn`.
     pub owner_arguments: TokenStream,
+    /// Both of those as the user wrote them. A group's own have paths through the group.
+    pub written_arguments: TokenStream,
     /// The module that the schedule reaches it through, with a closing `::`. May be empty.
     pub module: TokenStream,
     /// The listed item's name in that module.
@@ -132,6 +124,7 @@ impl Listing {
             kind,
             turbofish: TokenStream::new(),
             owner_arguments: TokenStream::new(),
+            written_arguments: TokenStream::new(),
             module: TokenStream::new(),
             name_in_module: name.ident.clone(),
             label: name.text.clone(),
@@ -176,9 +169,17 @@ pub struct Group {
     pub lints: Lints,
     pub vis: Visibility,
     pub name: Name,
+    pub body: GroupBody,
     pub members: Vec<Listing>,
-    /// The members as written.
-    pub list: TokenStream,
+    /// All that follows the colon, as written.
+    pub source: TokenTree,
+}
+
+/// What a group holds. Its entries number the group's members from 0.
+#[derive(Debug, Default)]
+pub struct GroupBody {
+    pub entries: Vec<Entry>,
+    pub phases: Vec<OwnPhases>,
 }
 
 /// The insides of lint attributes, such as `allow(deprecated)`, outermost first.

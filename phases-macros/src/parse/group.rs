@@ -1,23 +1,34 @@
 //! The input of `group!`.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use syn::parse::{ParseStream, Parser};
-use syn::{Attribute, Token};
+use syn::{Attribute, Token, token};
 
 use super::entries::ListParser;
-use super::{brackets, lints, name, place};
-use crate::errors::{Errors, refuse};
-use crate::model::{ConditionKind, Entry, Group, Header, Listing, Name};
-use crate::tokens::first_span;
+use super::phases::own_phases;
+use super::{brackets, lints, list, name};
+use crate::errors::{Errors, Part, refuse};
+use crate::model::{Group, GroupBody, Listing, Name};
+use crate::suggest;
+use crate::words::words;
 
 const EXAMPLE: &str = "pub all: [a, b]";
+
+words! {
+    enum Key {
+        Phases = "phases",
+        Systems = "systems",
+    }
+}
 
 /// `None` if not even the group's name could be read.
 pub fn group(tokens: TokenStream, errors: &mut Errors) -> Option<Group> {
     let (mut group, rest) = errors.check(header.parse2(tokens))?;
-    let read_list = |input: ParseStream<'_>| list(input, &group.name);
-    group.list = errors.check(read_list.parse2(rest)).unwrap_or_default();
-    group.members = members(group.list.clone(), errors);
+    let read_source = |input: ParseStream<'_>| source(input, &group.name);
+    if let Some(source) = errors.check(read_source.parse2(rest)) {
+        (group.body, group.members) = group_body(source.clone(), errors);
+        group.source = source;
+    }
     Some(group)
 }
 
@@ -30,55 +41,76 @@ fn header(input: ParseStream<'_>) -> syn::Result<(Group, TokenStream)> {
         attrs,
         vis: input.parse()?,
         name: name(input, "the group's name", &format!("write `{EXAMPLE}`"))?,
+        body: GroupBody::default(),
         members: Vec::new(),
-        list: TokenStream::new(),
+        source: proc_macro2::Group::new(Delimiter::Bracket, TokenStream::new()).into(),
     };
     Ok((group, input.parse()?))
 }
 
-fn list(input: ParseStream<'_>, group: &Name) -> syn::Result<TokenStream> {
+fn source(input: ParseStream<'_>, group: &Name) -> syn::Result<TokenTree> {
+    let help = format!("write `{EXAMPLE}`");
     if input.parse::<Option<Token![:]>>()?.is_none() {
-        let help = format!("write `{EXAMPLE}`");
         return refuse(group.span(), "expected `:` after the group's name", help);
     }
-    let list = brackets(input, EXAMPLE)?;
+    if !input.peek(token::Bracket) && !input.peek(token::Brace) {
+        return refuse(input.span(), "expected a list in square brackets", help);
+    }
+    let source = input.step(|cursor| {
+        let (inside, delimiter, span, rest) = cursor.any_group().ok_or(cursor.error(""))?;
+        let mut source = proc_macro2::Group::new(delimiter, inside.token_stream());
+        source.set_span(span.join());
+        Ok((source.into(), rest))
+    })?;
     input.parse::<Option<Token![,]>>()?;
     if !input.is_empty() {
         let help = "one `group!` declares one group";
         return refuse(input.span(), "unexpected tokens after the list", help);
     }
-    Ok(list)
+    Ok(source)
 }
 
-pub fn members(list: TokenStream, errors: &mut Errors) -> Vec<Listing> {
+/// Reads `[entries]` or `{ phases: […], systems: [entries] }`. Returns the members too.
+pub fn group_body(source: TokenTree, errors: &mut Errors) -> (GroupBody, Vec<Listing>) {
     let mut parser = ListParser::default();
-    let entries = parser.read(list, errors);
-    let around =
-        "a group does not know the game's state; put the block around the group, in `schedule!`";
-    let first_block = entries.iter().find_map(|entry| match entry {
-        Entry::Block(block) => Some((block.span, Some(&block.header))),
-        Entry::Parallel(span, _) => Some((*span, None)),
-        Entry::Listing(_) | Entry::Transition(..) => None,
-    });
-    match first_block {
-        Some((span, Some(Header::Condition { kind: ConditionKind::Scale, .. }))) => {
-            let help =
-                "a group does not know the game's state; put it on the group, in `schedule!`";
-            errors.at(span, "a member of a group cannot have `#[scale]`", help);
+    let mut body = GroupBody::default();
+    match source {
+        TokenTree::Group(keys) if keys.delimiter() == Delimiter::Brace => {
+            let mut given = Vec::new();
+            list::each_item(keys.stream(), Part::Key, errors, &mut |input, errors| {
+                match key(input, &mut given)? {
+                    Key::Phases => body.phases = own_phases(input, errors)?,
+                    Key::Systems => {
+                        body.entries =
+                            parser.read_group(brackets(input, "systems: [a, b]")?, errors)
+                    }
+                }
+                Ok(())
+            });
+            if !given.contains(&Key::Systems) && !errors.may_have_lost(Part::Key) {
+                errors.at(keys.span(), "this group has no `systems`", "add `systems: [a, b],`");
+            }
         }
-        Some((span, _)) => errors.at(span, "a group cannot hold blocks", around),
-        None => {}
+        TokenTree::Group(list) => body.entries = parser.read_group(list.stream(), errors),
+        _ => {}
     }
-    for member in parser.listings.iter() {
-        let type_arguments = member.type_arguments();
-        if !type_arguments.is_empty() {
-            let problem = "a group cannot give a system's type arguments";
-            let help = "let the fields decide them, or wrap the system in one that names them";
-            errors.at(first_span(&type_arguments), problem, help);
-        }
-        for rebinding in &member.rebindings {
-            errors.check(place::require_fixed(&rebinding.segments));
-        }
+    (body, parser.listings.into_iter().collect())
+}
+
+/// Reads a key and its colon.
+fn key(input: ParseStream<'_>, given: &mut Vec<Key>) -> syn::Result<Key> {
+    let help = "write `{ phases: […], systems: [a, b] }`, or only the systems in square brackets";
+    let word = name(input, "`phases` or `systems`", help)?;
+    if input.parse::<Option<Token![:]>>()?.is_none() {
+        return refuse(word.span(), format!("expected `:` and a list after `{word}`"), help);
     }
-    parser.listings.into_iter().collect()
+    let Some(key) = Key::from_word(&word.text) else {
+        let help = suggest::choose(&word.text, "keys of a group", Key::WORDS);
+        return refuse(word.span(), format!("unknown key `{word}`"), help);
+    };
+    if given.contains(&key) {
+        return refuse(word.span(), format!("`{key}` is given twice"), "remove one");
+    }
+    given.push(key);
+    Ok(key)
 }

@@ -5,13 +5,13 @@ use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use syn::parse::ParseStream;
 use syn::{Expr, LitBool, Token, Type, token};
 
-use super::phases::{check_count, constant, own_phase};
+use super::phases::{check_count, constant, own_phases};
 use super::{brackets, list, name, place, tokens_of};
 use crate::errors::{Errors, Part, refuse};
-use crate::model::{Constant, Keyed, Options, OwnPhase};
+use crate::model::{Constant, Keyed, Options};
+use crate::suggest;
 use crate::tokens::keep_precedence;
 use crate::words::words;
-use crate::{limits, suggest};
 
 words! {
     pub(super) enum Key {
@@ -100,19 +100,6 @@ fn boolean(key: Key, input: ParseStream<'_>) -> syn::Result<bool> {
         return refuse(input.span(), "expected `true` or `false`", format!("write `{key}: true`"));
     }
     Ok(input.parse::<LitBool>()?.value)
-}
-
-fn own_phases(input: ParseStream<'_>, errors: &mut Errors) -> syn::Result<Vec<OwnPhase>> {
-    let tokens = brackets(input, "phases: [Shadows before Render]")?;
-    let mut phases = list::items(tokens, Part::Key, errors, own_phase);
-    if let Some(extra) = phases.get(limits::OWN_PHASES) {
-        let problem = format!("a schedule can declare at most {} phases", limits::OWN_PHASES);
-        let help = "order systems within a phase with `before` and `after`";
-        errors.at(extra.name.span(), problem, help);
-        errors.lose(Part::Key);
-        phases.truncate(limits::OWN_PHASES);
-    }
-    Ok(phases)
 }
 
 fn profilers(

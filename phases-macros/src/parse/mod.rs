@@ -18,7 +18,8 @@ mod system;
 mod types;
 
 pub use cfg_attr::{Variant, variants};
-pub use group::{group, members};
+pub use group::{group, group_body};
+pub use header::{expression_syntax, is_half_typed, pattern_syntax};
 pub use methods::methods;
 pub use place::{field_named_by, segment};
 use proc_macro2::TokenStream;

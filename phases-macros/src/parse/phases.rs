@@ -1,14 +1,14 @@
-//! One item of `phases: [...]`, and the constants that it and the other keys take.
+//! The value of `phases:`, and the constants that it and the other keys take.
 
 use syn::parse::ParseStream;
-use syn::{Expr, Ident, Lit};
+use syn::{Expr, Ident, Lit, Token, bracketed, token};
 
-use super::{name, phase_name, tokens_of};
-use crate::errors::refuse;
-use crate::model::{Constant, OwnPhase, Period, Side};
+use super::{brackets, list, name, phase_name, tokens_of};
+use crate::errors::{Errors, Part, refuse};
+use crate::model::{Constant, OwnPhases, Period, PhaseForm, PhaseItem, Side};
 use crate::tokens::{first_span, keep_precedence};
 use crate::words::words;
-use crate::{suggest, text};
+use crate::{limits, suggest, text};
 
 words! {
     enum PhaseOption {
@@ -17,23 +17,70 @@ words! {
     }
 }
 
-pub(super) fn own_phase(input: ParseStream<'_>) -> syn::Result<OwnPhase> {
-    let name = phase_name(input)?;
+pub(super) fn own_phases(
+    input: ParseStream<'_>,
+    errors: &mut Errors,
+) -> syn::Result<Vec<OwnPhases>> {
+    let tokens = brackets(input, "phases: [Shadows before Render]")?;
+    Ok(list::items(tokens, Part::Key, errors, placed_phases))
+}
+
+fn placed_phases(input: ParseStream<'_>) -> syn::Result<OwnPhases> {
+    let mut item = bare_item(input, 0)?;
     let word: Option<Ident> = input.parse()?;
     let side = match word.and_then(|word| Side::from_word(&word.to_string())) {
         Some(side) if !input.is_empty() => side,
         _ => {
+            let name = item.first_name();
+            let written = match item.form {
+                PhaseForm::One(_) => name.to_string(),
+                PhaseForm::Brackets(_) => format!("[{name}, …]"),
+            };
             let problem = format!("the phase `{name}` needs a place among the others");
-            let help = format!("write `{name} after Update`, or `before`, with any other phase");
+            let help = format!("write `{written} after Update`, or `before`, with any other phase");
             return refuse(name.span(), problem, help);
         }
     };
     let anchor = phase_name(input)?;
-    let mut phase = OwnPhase { name, side, anchor, repeat: None, every: None };
-    while input.peek(Ident) && !is_next_phase(input) {
-        read_option(input, &mut phase)?;
+    read_options(input, &mut item)?;
+    Ok(OwnPhases { item, side, anchor })
+}
+
+/// A phase or a pair of brackets, without its options. `depth` counts the brackets around it.
+fn bare_item(input: ParseStream<'_>, depth: usize) -> syn::Result<PhaseItem> {
+    if !input.peek(token::Bracket) {
+        return Ok(PhaseItem {
+            form: PhaseForm::One(phase_name(input)?),
+            repeat: None,
+            every: None,
+        });
     }
-    Ok(phase)
+    let content;
+    let span = bracketed!(content in input).span.join();
+    if depth == limits::BRACKET_DEPTH {
+        let problem = format!("brackets nest more than {depth} deep here");
+        return refuse(span, problem, "list these phases in the brackets around them");
+    }
+    let mut items = Vec::new();
+    while !content.is_empty() {
+        let mut item = bare_item(&content, depth + 1)?;
+        read_options(&content, &mut item)?;
+        items.push(item);
+        if !content.is_empty() && content.parse::<Option<Token![,]>>()?.is_none() {
+            return refuse(content.span(), "expected `,`", "put a comma before this");
+        }
+    }
+    if items.is_empty() {
+        return refuse(span, "these brackets hold no phase", "write `[Integrate, Solve]`");
+    }
+    Ok(PhaseItem { form: PhaseForm::Brackets(items), repeat: None, every: None })
+}
+
+fn read_options(input: ParseStream<'_>, item: &mut PhaseItem) -> syn::Result<()> {
+    while input.peek(Ident) && !is_next_phase(input) {
+        read_option(input, item)?;
+    }
+    Ok(())
 }
 
 /// A word with `before` or `after` behind it is the next phase, with the comma missing.
@@ -42,7 +89,7 @@ fn is_next_phase(input: ParseStream<'_>) -> bool {
     second.is_some_and(|(word, _)| Side::from_word(&word.to_string()).is_some())
 }
 
-fn read_option(input: ParseStream<'_>, phase: &mut OwnPhase) -> syn::Result<()> {
+fn read_option(input: ParseStream<'_>, phase: &mut PhaseItem) -> syn::Result<()> {
     let word = name(input, "`repeat` or `every`", "")?;
     let is_repeated = match PhaseOption::from_word(&word.text) {
         Some(PhaseOption::Repeat) => {
@@ -51,6 +98,12 @@ fn read_option(input: ParseStream<'_>, phase: &mut OwnPhase) -> syn::Result<()> 
             phase.repeat.replace(count).is_some()
         }
         Some(PhaseOption::Every) => phase.every.replace(period(input)?).is_some(),
+        None if Side::from_word(&word.text).is_some() => {
+            let problem = format!("`{}` has its place already", phase.first_name());
+            let help =
+                "phases in brackets run in turn; write one anchor, after the outermost brackets";
+            return refuse(word.span(), problem, help);
+        }
         None => {
             let help = suggest::choose(&word.text, "options of a phase", PhaseOption::WORDS);
             return refuse(word.span(), format!("unknown option `{word}`"), help);

@@ -48,7 +48,6 @@ pub fn schedule(tokens: TokenStream, errors: &mut Errors) -> Option<(Schedule, V
 
     if !errors.may_have_lost(Part::Key) {
         check_required(&schedule, &given, errors);
-        check_join(&schedule.options, parser.first_parallel, errors);
     }
     // rustc can take very long over the levels that are within the limit.
     if parser.is_too_deep {
@@ -119,19 +118,5 @@ fn check_required(schedule: &Schedule, given: &[Key], errors: &mut Errors) {
             let problem = format!("this schedule has no `{key}`");
             errors.at(schedule.name.span(), problem, format!("add `{key}: {example},`"));
         }
-    }
-}
-
-fn check_join(options: &Options, first_parallel: Option<Span>, errors: &mut Errors) {
-    match (&options.join, first_parallel) {
-        (None, Some(span)) => {
-            let help = "add `join: rayon::join,` to the schedule";
-            errors.at(span, "`parallel` needs something to fork with", help);
-        }
-        (Some(join), None) if !errors.may_have_lost(Part::Entry) => {
-            let help = "put systems in `parallel { a, b }`, or remove `join`";
-            errors.at(join.key.span(), "`join` does nothing without a `parallel` block", help);
-        }
-        _ => {}
     }
 }

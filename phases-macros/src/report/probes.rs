@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use phases_core::PhaseKind;
 
-use crate::effects::Effects;
+use crate::effects::{Access, AccessKind, Effects};
 use crate::errors::Errors;
 use crate::ir::{Hop, Iteration, Place, Probe, ProbeKind, Root, Route};
 use crate::model::Variable;
@@ -57,10 +57,8 @@ fn of_rendering(effects: &Effects<'_>) -> Vec<Probe> {
     {
         // The guards of all arms are evaluated, also of those with no render system.
         let of_blocks = call.arms.iter().flat_map(|arm| &effects.of_block[arm.block]);
-        let reads = effects.of_call[id]
-            .iter()
-            .chain(of_blocks)
-            .filter(|read| read.needs_interior_mutability_probe());
+        let reads =
+            effects.of_call[id].iter().chain(of_blocks).filter(|read| could_change_the_state(read));
         probes.extend(
             reads.map(|read| Probe { place: read.place.clone(), kind: ProbeKind::Rendered }),
         );
@@ -76,8 +74,21 @@ fn of_rendering(effects: &Effects<'_>) -> Vec<Probe> {
             collections.map(|place| Probe { place: place.clone(), kind: ProbeKind::Iterated }),
         );
     }
+    let rendered = resolved.phases.ids().filter(|&phase| {
+        resolved.phases[phase].kind == PhaseKind::Render && !resolved.orders[phase].calls.is_empty()
+    });
+    let counts = rendered.flat_map(|phase| resolved.counts_around(phase));
+    let reads = counts.flat_map(|count| effects.of_count(count));
+    let reads = reads.filter(could_change_the_state);
+    probes.extend(reads.map(|read| Probe { place: read.place, kind: ProbeKind::Rendered }));
     probes.retain(|probe| probe.place.is_in(Variable::State));
     probes
+}
+
+/// Rendering has no `&mut`, so what looks like a write, as `take` does, can only be one to a cell.
+fn could_change_the_state(access: &Access) -> bool {
+    access.needs_interior_mutability_probe()
+        || access.kind == AccessKind::Write && !access.is_trusted
 }
 
 fn routed(probe: Probe) -> RoutedProbe {

@@ -150,7 +150,7 @@ fn system_name(call: &Call<'_>) -> String {
     }
     rebound.sort();
     rebound.dedup();
-    let name = format!("{}{}", call.system.name, text::of(&call.listing.type_arguments()));
+    let name = format!("{}{}", call.system.name, text::of(&call.listing.written_arguments));
     if rebound.is_empty() { name } else { format!("{name}({})", rebound.join(", ")) }
 }
 

@@ -1,4 +1,4 @@
-//! Gives each parameter its place, once all rebindings have been applied.
+//! Gives each parameter its place.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -6,57 +6,58 @@ use std::rc::Rc;
 use phases_core::PhaseKind;
 use proc_macro2::{Delimiter, LineColumn, Span, TokenTree};
 
-use super::rebind::Rebindable;
+use super::rebind::{Rebinder, Wanted};
 use super::scope::Scope;
-use crate::errors::{Errors, Part};
-use crate::ir::{Advice, Argument, Blocks, Call, Phases, Place, Root};
-use crate::model::{Options, Segment, SegmentKind, Variable};
+use super::splice::Position;
+use crate::ir::{Advice, Argument, Blocks, Call, Phases, Place};
+use crate::model::{Options, Param, Segment, SegmentKind, Variable};
 
-/// Leaves out the calls in blocks that have a mistake.
-pub(super) fn resolve<'a>(
-    options: &Options,
-    spliced: Vec<(Call<'a>, Vec<Rebindable<'a>>)>,
+pub(super) fn resolve(
+    calls: &mut [(Call<'_>, Position)],
     blocks: &Blocks,
-    phases: &Phases<'_>,
-    errors: &mut Errors,
-) -> Vec<Call<'a>> {
-    let in_two_methods = positions_in_two_methods(&spliced, phases);
-    let mut calls = Vec::new();
-    for (mut call, params) in spliced {
-        if call.arms.iter().any(|arm| blocks[arm.block].is_broken) {
-            errors.lose(Part::Call);
-            continue;
-        }
-        let mut scope = Scope::inside(options, &call.arms, blocks);
-        let rest = call.arms.iter().rev().find_map(|&arm| blocks.pattern(arm)?.rest);
-        for param in params {
-            scope.is_in_two_methods =
-                !in_two_methods.is_empty() && in_two_methods.contains(&position(param.span));
-            call.arguments.push(Argument {
-                param: param.declared,
-                place: place(param, rest, &scope).map(Rc::new),
-            });
-        }
-        calls.push(call);
+    phases: &Phases,
+    rebinder: &Rebinder<'_>,
+) {
+    for (call, position) in calls.iter_mut() {
+        let (scope, rest) = (Scope::at(position, blocks, rebinder), rest_around(call, blocks));
+        let argument = |param| Argument { param, place: place(param, rest, &scope) };
+        call.arguments = call.system.params.iter().map(argument).collect();
+        call.names_time = call.places().any(|place| place.names_time())
+            || call.arms.iter().any(|arm| blocks[arm.block].names_time());
     }
-    calls
+    // Only now is it known which tokens each argument is printed with.
+    let in_two_methods = tokens_in_two_methods(calls, phases);
+    for (call, position) in calls.iter_mut().filter(|_| !in_two_methods.is_empty()) {
+        let (mut scope, rest) = (Scope::at(position, blocks, rebinder), rest_around(call, blocks));
+        scope.is_in_two_methods = true;
+        for argument in &mut call.arguments {
+            if argument
+                .place
+                .as_ref()
+                .is_some_and(|one| in_two_methods.contains(&source_of(one.span)))
+            {
+                argument.place = place(argument.param, rest, &scope);
+            }
+        }
+    }
 }
 
-/// A place that begins with a name in scope means that name, and not a field of the state. `rest`
-/// is the `..` of a pattern around the call.
-fn place(param: Rebindable<'_>, rest: Option<Span>, scope: &Scope<'_>) -> Option<Place> {
-    let Rebindable { mut segments, span, is_rebound, has_root, .. } = param;
-    let variable = param.declared.role.variable()?;
-    let Some(first) = segments.first().filter(|_| variable == Variable::State && !has_root) else {
-        return Some(scope.place(Root::Variable(variable), segments, span));
-    };
-    if let Some(binding) = first.as_field().and_then(|name| scope.binding(name)) {
-        segments.remove(0);
-        return Some(scope.place(Root::Binding(binding.clone()), segments, span));
+/// The `..` of the innermost pattern around the call that has one.
+fn rest_around(call: &Call<'_>, blocks: &Blocks) -> Option<Span> {
+    call.arms.iter().rev().find_map(|&arm| blocks.pattern(arm)?.rest)
+}
+
+fn place(param: &Param, rest: Option<Span>, scope: &Scope<'_>) -> Option<Rc<Place>> {
+    let mut wanted = Wanted::of_param(param)?;
+    let mut place = scope.look_up(&mut wanted);
+    if let Some(first) =
+        place.segments.first().filter(|_| place.starts_at(Variable::State) && !wanted.has_root)
+    {
+        let is_value = wanted.is_rebound && looks_like_a_value(first, scope.options);
+        place.advice =
+            if is_value { Some(Advice::NotAValue) } else { rest.map(Advice::NameItInPattern) };
     }
-    let is_value = is_rebound && looks_like_a_value(first, scope.options);
-    let advice = if is_value { Some(Advice::NotAValue) } else { rest.map(Advice::NameItInPattern) };
-    Some(Place { advice, ..scope.place(Root::Variable(variable), segments, span) })
+    Some(place.into())
 }
 
 /// `speed = 2.5` and `speed = MAX_SPEED` are valid places, and only rustc knows that they name no field.
@@ -69,32 +70,20 @@ fn looks_like_a_value(first: &Segment, options: &Options) -> bool {
     }
 }
 
-type Position = (String, LineColumn);
+type Source = (String, LineColumn);
 
-fn position(span: Span) -> Position {
+fn source_of(span: Span) -> Source {
     (span.file(), span.start())
 }
 
 /// Where the user's tokens stand that both `update` and `render` get, as a group's rebinding may.
-fn positions_in_two_methods(
-    spliced: &[(Call<'_>, Vec<Rebindable<'_>>)],
-    phases: &Phases<'_>,
-) -> BTreeSet<Position> {
-    let positions = |is_render: bool| -> BTreeSet<Position> {
-        let calls = spliced
-            .iter()
-            .filter(|(call, _)| (phases[call.phase].kind == PhaseKind::Render) == is_render);
-        calls.flat_map(|(_, params)| params).map(|param| position(param.span)).collect()
+fn tokens_in_two_methods(calls: &[(Call<'_>, Position)], phases: &Phases) -> BTreeSet<Source> {
+    let sources = |is_render: bool| -> BTreeSet<Source> {
+        let calls = calls.iter().map(|(call, _)| call);
+        let calls =
+            calls.filter(|call| (phases[call.phase].kind == PhaseKind::Render) == is_render);
+        calls.flat_map(Call::places).map(|place| source_of(place.span)).collect()
     };
-    let rendered = positions(true);
-    if rendered.is_empty() { rendered } else { &rendered & &positions(false) }
-}
-
-pub(super) fn outputs(options: &Options) -> Vec<Rc<Place>> {
-    let scope = Scope::inside(options, &[], &Blocks::default());
-    let place = |segments: &Vec<Segment>| {
-        let span = segments.first().map_or_else(Span::call_site, |first| first.token.span());
-        Rc::new(scope.place(Root::Variable(Variable::State), segments.clone(), span))
-    };
-    options.outputs.iter().map(place).collect()
+    let rendered = sources(true);
+    if rendered.is_empty() { rendered } else { &rendered & &sources(false) }
 }

@@ -26,7 +26,7 @@ struct Graph<'a> {
 struct Sorter<'a, 'b> {
     calls: Vec<Call<'a>>,
     names: &'b Names<'a>,
-    phases: &'b Phases<'a>,
+    phases: &'b Phases,
     blocks: &'b Blocks,
     calls_of_node: IdVec<NodeId, Range<usize>>,
     graphs: IdVec<PhaseId, Graph<'a>>,
@@ -46,7 +46,7 @@ struct Sorted {
 pub(super) fn sort<'a>(
     calls: Vec<Call<'a>>,
     names: &Names<'a>,
-    phases: &Phases<'a>,
+    phases: &Phases,
     blocks: &Blocks,
     errors: &mut Errors,
 ) -> (Calls<'a>, IdVec<PhaseId, PhaseOrder<'a>>) {
@@ -89,7 +89,7 @@ impl<'a, 'b> Sorter<'a, 'b> {
     fn new(
         calls: Vec<Call<'a>>,
         names: &'b Names<'a>,
-        phases: &'b Phases<'a>,
+        phases: &'b Phases,
         blocks: &'b Blocks,
     ) -> Self {
         let mut calls_of_node = names.nodes.map(|_| 0..0);
@@ -230,6 +230,12 @@ impl<'a, 'b> Sorter<'a, 'b> {
         let problem =
             format!("{subject} is to run {side} `{other}`, which is not in this schedule");
         let help = match self.names.nearest(other, |candidate| candidate != node) {
+            _ if other.0[0].text == "self" => {
+                format!(
+                    "list the `{}` of its own module, or write `{other}?` if that may be absent",
+                    other.last()
+                )
+            }
             Some(meant) => format!("did you mean `{meant}`?"),
             None => format!("list `{other}`, or write `{other}?` if it may be absent"),
         };
@@ -349,7 +355,7 @@ fn too_many_pairs(constraint: &Constraint) -> Mistake {
 fn report_cycle(
     cycle: &[usize],
     graph: &Graph<'_>,
-    phase: &Phase<'_>,
+    phase: &Phase,
     calls: &[Call<'_>],
     errors: &mut Errors,
 ) {

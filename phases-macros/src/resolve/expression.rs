@@ -1,18 +1,21 @@
 //! Finds the places that an expression reads, and rewrites its variables for the generated code.
 
-use proc_macro2::{Group, TokenStream, TokenTree};
+use std::rc::Rc;
+
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::{ParseStream, Parser};
 use syn::visit_mut::{self, VisitMut};
 use syn::{BinOp, Expr, ExprBinary, Ident, Member, Pat, Token, UnOp};
 
 use super::pattern::bound_names;
-use super::scope::Scope;
+use super::scope::{Scope, Spelling};
 use crate::effects::syntax;
-use crate::ir::{Behaviour, Expression, Place, Read, Root};
+use crate::ir::{Behaviour, Expression, Place, Read};
 use crate::model::{Name, Segment, Variable};
+use crate::parse::{expression_syntax, is_half_typed};
 use crate::text;
-use crate::tokens::{is_punct, keep_precedence};
+use crate::tokens::respan;
 
 /// What the code around an expression needs of it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,6 +24,8 @@ pub(super) enum Usage {
     Operand,
     /// Something to match or to go through.
     Subject,
+    /// Only its text is wanted, with each name replaced by its place.
+    Text,
 }
 
 /// How the place that is being visited will be borrowed.
@@ -33,20 +38,18 @@ pub(super) enum Borrowing {
     Consumed,
 }
 
-/// An expression that ends in a `.` is half typed. It is parsed as if a method followed.
-pub(super) fn parse(tokens: &TokenStream) -> Expr {
-    let method = is_half_typed(tokens).then(|| quote!(some_method()));
-    let tokens = keep_precedence(tokens.clone());
-    syn::parse2(quote!(#tokens #method)).unwrap_or(Expr::Verbatim(tokens))
-}
-
-fn is_half_typed(tokens: &TokenStream) -> bool {
-    let tokens: Vec<TokenTree> = tokens.clone().into_iter().collect();
-    matches!(&tokens[..], [.., before, last] if is_punct(last, '.') && !is_punct(before, '.'))
-}
-
 pub(super) fn resolve(tokens: &TokenStream, usage: Usage, scope: &Scope<'_>) -> Expression {
-    let mut syntax = parse(tokens);
+    let mut syntax = expression_syntax(tokens);
+    let qualified = scope.qualify(&mut syntax);
+    if !qualified.variables.is_empty() {
+        // A closure's parameter must not capture the place that one of the group's names stands for.
+        syntax = expression_syntax(&respan(syntax.into_token_stream(), &|token| match token {
+            TokenTree::Ident(name) if qualified.variables.contains(&Name::new(name.clone())) => {
+                Span::mixed_site().located_at(name.span())
+            }
+            _ => token.span(),
+        }));
+    }
     let mut resolver = Resolver::new(usage, scope);
     resolver.behaviour.is_full_range =
         matches!(&syntax, Expr::Range(range) if range.start.is_none() && range.end.is_none());
@@ -55,23 +58,35 @@ pub(super) fn resolve(tokens: &TokenStream, usage: Usage, scope: &Scope<'_>) -> 
         syntax,
         Expr::Range(_) | Expr::Binary(ExprBinary { op: BinOp::And(_) | BinOp::Or(_), .. })
     );
-    let bare_name = resolver.bare_name(&syntax).map(Into::into);
+    let is_a_name = resolver.name(&syntax).is_some();
     match usage {
-        Usage::Operand => resolver.visit_operand(&mut syntax),
         Usage::Subject => resolver.visit_expr_mut(&mut syntax),
+        _ => resolver.visit_operand(&mut syntax),
     }
     let mut rewritten: Vec<TokenTree> = syntax.into_token_stream().into_iter().collect();
     if is_half_typed(tokens) {
         rewritten.truncate(rewritten.len().saturating_sub(["some_method", "()"].len()));
     }
     let Resolver { reads, behaviour, .. } = resolver;
+    let group = scope.group().and_then(|group| group.item()).filter(|_| qualified.has_paths);
     Expression {
         tokens: rewritten.into_iter().collect(),
-        text: text::of(tokens),
+        text: text(tokens, scope),
         reads,
         behaviour,
-        bare_name,
+        is_a_name,
+        group: group.map(|group| group.id.clone()),
     }
+}
+
+/// The expression as it would be written in the schedule's own list, but for its paths.
+pub(super) fn text(tokens: &TokenStream, scope: &Scope<'_>) -> String {
+    if scope.group().is_none() {
+        return text::of(tokens);
+    }
+    let mut syntax = expression_syntax(tokens);
+    Resolver::new(Usage::Text, scope).visit_expr_mut(&mut syntax);
+    text::of(&syntax.into_token_stream())
 }
 
 pub(super) struct Resolver<'a> {
@@ -90,37 +105,80 @@ impl<'a> Resolver<'a> {
         Self { scope, usage, locals, borrowing: Borrowing::Shared, reads, behaviour }
     }
 
-    fn root(&self, variable: &Ident) -> Option<Root> {
-        let name = Name::new(variable.clone());
-        self.scope.root(&name).filter(|_| !self.locals.contains(&name))
+    fn place(&self, variable: &Ident, segments: Vec<Segment>) -> Option<(Place, Spelling)> {
+        let is_local = self.locals.contains(&Name::new(variable.clone()));
+        if is_local { None } else { self.scope.place(variable, segments) }
     }
 
-    /// The place that `expression` is, if it is only a name of a pattern.
-    pub fn bare_name(&self, expression: &Expr) -> Option<Place> {
-        let variable = variable(syntax::bare(expression))?;
-        let root = self.root(variable).filter(|root| matches!(root, Root::Binding(_)))?;
-        Some(self.scope.place(root, Vec::new(), variable.span()))
+    /// The place that `expression` is, if it is only a name of a pattern or a free name of a group.
+    /// Either is a reference, unless an operator needs its value.
+    pub fn name(&self, expression: &Expr) -> Option<Place> {
+        let variable = variable(syntax::bare(expression)).filter(|_| self.usage != Usage::Text)?;
+        let (place, spelling) = self.place(variable, Vec::new())?;
+        (place.binding().is_some() || spelling == Spelling::Other).then_some(place)
     }
 
-    /// Notes a read, and returns the variable as the generated code has it.
-    fn read(&mut self, variable: &Ident, segments: Vec<Segment>) -> Option<TokenStream> {
-        let root = self.root(variable)?;
-        let span = variable.span();
-        let ident = root.ident(self.scope.options, span);
-        let is_dereferenced = self.scope.is_in_two_methods
-            && root == Root::Variable(Variable::State)
-            && !segments.is_empty();
-        self.reads.push(Read {
-            place: self.scope.place(root, segments, span).into(),
-            is_view: false,
-            is_mutable: matches!(self.borrowing, Borrowing::Mutable | Borrowing::Consumed),
-            is_consumed: self.borrowing == Borrowing::Consumed,
-        });
-        Some(if is_dereferenced {
-            quote_spanned!(span=> (*#ident))
-        } else {
-            ident.into_token_stream()
+    /// Notes a read of `variable` and its `segments`. Returns the code for the variable, and whether that
+    /// has the segments too.
+    fn read(&mut self, variable: &Ident, segments: Vec<Segment>) -> Option<(TokenStream, bool)> {
+        let (name, span, count) = (Name::new(variable.clone()), variable.span(), segments.len());
+        if self.scope.is_time(&name) && !self.locals.contains(&name) {
+            self.behaviour.names_time = true;
+            return Some((
+                Ident::new("time", Span::mixed_site().located_at(span)).into_token_stream(),
+                false,
+            ));
+        }
+        let (place, spelling) = self.place(variable, segments)?;
+        let place = Rc::new(place);
+        if self.usage == Usage::Text {
+            return Some((place.as_expression().parse().ok()?, true));
+        }
+        let is_mutable = matches!(self.borrowing, Borrowing::Mutable | Borrowing::Consumed);
+        let is_consumed = self.borrowing == Borrowing::Consumed;
+        self.reads.push(Read { place: place.clone(), is_view: false, is_mutable, is_consumed });
+        for index in &place.indices {
+            self.reads.extend_from_slice(&index.reads);
+            self.behaviour.calls_unknown_code |= index.behaviour.calls_unknown_code;
+            self.behaviour.names_time |= index.behaviour.names_time;
+        }
+        let root = place.root.ident(self.scope.options, place.span).into_token_stream();
+        let is_dereferenced = place.is_in_two_methods && place.starts_at(Variable::State);
+        Some(match spelling {
+            Spelling::AsWritten if is_dereferenced && count > 0 => {
+                (quote_spanned!(span=> (*#root)), false)
+            }
+            Spelling::AsWritten => (root, false),
+            Spelling::Other if is_whole_binding(&place) => (root, true),
+            Spelling::Other if place.segments.is_empty() => {
+                (parenthesized(quote!(*#root), span), true)
+            }
+            Spelling::Other => (place.tokens(root, is_mutable, false), true),
         })
+    }
+
+    /// Visits an expression that is borrowed, or whose parts are. A free name is then its place.
+    pub fn visit_place(&mut self, expression: &mut Expr, borrowing: Borrowing) {
+        let outer = std::mem::replace(&mut self.borrowing, borrowing);
+        if !self.visit_field_chain(expression) {
+            self.visit_expr_mut(expression);
+        }
+        self.borrowing = outer;
+    }
+
+    /// Visits a variable with any fields. Returns false for any other expression.
+    fn visit_field_chain(&mut self, expression: &mut Expr) -> bool {
+        let is_dereferenced = matches!(syntax::bare(expression), Expr::Unary(_));
+        let Some((base, segments)) = field_chain(expression) else { return false };
+        let keeps_star = is_dereferenced
+            && (self.usage == Usage::Text
+                || self.name(base).is_some_and(|name| is_whole_binding(&name)));
+        match variable(base).and_then(|variable| self.read(variable, segments)) {
+            Some((ours, true)) if !keeps_star => *expression = Expr::Verbatim(ours),
+            Some((ours, _)) => *base = Expr::Verbatim(ours),
+            None => {}
+        }
+        true
     }
 
     pub fn visit_borrowed(&mut self, expression: &mut Expr, borrowing: Borrowing) {
@@ -187,8 +245,13 @@ impl<'a> Resolver<'a> {
                 }
                 TokenTree::Ident(word) if !input.peek(Token![::]) => {
                     // The fields that follow are not told apart from methods, so all of it counts.
-                    let ours = self.read(&word, following_fields(&input.fork()));
-                    rewritten.extend(ours.unwrap_or_else(|| word.into_token_stream()));
+                    let fields = following_fields(&input.fork());
+                    let is_known = self.scope.group().is_none()
+                        || self.scope.own_binding(&Name::new(word.clone())).is_some();
+                    match is_known.then(|| self.read(&word, fields)).flatten() {
+                        Some((ours, _)) if self.usage != Usage::Text => rewritten.extend(ours),
+                        _ => word.to_tokens(&mut rewritten),
+                    }
                 }
                 TokenTree::Group(old) => {
                     let mut new = Group::new(old.delimiter(), self.visit_arguments(old.stream()));
@@ -204,19 +267,27 @@ impl<'a> Resolver<'a> {
 
 impl VisitMut for Resolver<'_> {
     fn visit_expr_mut(&mut self, expression: &mut Expr) {
-        if let Some((base, segments)) = field_chain(expression) {
-            if let Some(ours) = variable(base).and_then(|variable| self.read(variable, segments)) {
-                *base = Expr::Verbatim(ours);
-            }
-        } else if !self.visit_operator(expression) {
+        let free_name = self.name(expression).filter(|name| !is_whole_binding(name));
+        if !self.visit_field_chain(expression) && !self.visit_operator(expression) {
             visit_mut::visit_expr_mut(self, expression);
+        }
+        if let Some(Place { span, .. }) = free_name {
+            *expression = Expr::Verbatim(parenthesized(quote_spanned!(span=> &#expression), span));
         }
     }
 
     fn visit_expr_reference_mut(&mut self, reference: &mut syn::ExprReference) {
         let borrowing =
             if reference.mutability.is_some() { Borrowing::Mutable } else { Borrowing::Shared };
-        self.visit_borrowed(&mut reference.expr, borrowing);
+        let name = self.name(&reference.expr).filter(is_whole_binding);
+        self.visit_place(&mut reference.expr, borrowing);
+        if let Some(name) = name
+            && borrowing == Borrowing::Mutable
+            && name.binding().is_some_and(|binding| binding.is_reference)
+        {
+            let variable = &reference.expr;
+            *reference.expr = Expr::Verbatim(quote_spanned!(name.span=> *#variable));
+        }
     }
 
     fn visit_expr_method_call_mut(&mut self, call: &mut syn::ExprMethodCall) {
@@ -229,7 +300,7 @@ impl VisitMut for Resolver<'_> {
             _ if !is_known && self.usage == Usage::Subject => Borrowing::Unknown,
             _ => Borrowing::Shared,
         };
-        self.visit_borrowed(&mut call.receiver, borrowing);
+        self.visit_place(&mut call.receiver, borrowing);
         call.args.iter_mut().for_each(|argument| self.visit_borrowed(argument, Borrowing::Shared));
     }
 
@@ -237,13 +308,20 @@ impl VisitMut for Resolver<'_> {
         self.behaviour.calls_unknown_code |= !syntax::is_known_function(call);
         let is_view = syntax::makes_a_view(call);
         let earlier_reads = self.reads.len();
-        visit_mut::visit_expr_call_mut(self, call);
+        // A name that is called is a function, unless a pattern binds it.
+        let is_function = |name: &Ident| self.scope.own_binding(&Name::new(name.clone())).is_none();
+        if !variable(&call.func).is_some_and(is_function) {
+            self.visit_expr_mut(&mut call.func);
+        }
+        call.args.iter_mut().for_each(|argument| self.visit_expr_mut(argument));
         self.reads[earlier_reads..].iter_mut().for_each(|read| read.is_view |= is_view);
     }
 
     /// `Point { x }` must keep the field's name when the variable gets another.
     fn visit_field_value_mut(&mut self, field: &mut syn::FieldValue) {
-        if let Some(name) = variable(&field.expr).filter(|name| self.root(name).is_some()) {
+        if let Some(name) =
+            variable(&field.expr).filter(|name| self.place(name, Vec::new()).is_some())
+        {
             field.colon_token.get_or_insert(Token![:](name.span()));
         }
         self.visit_expr_mut(&mut field.expr);
@@ -312,6 +390,15 @@ impl VisitMut for Resolver<'_> {
 
     /// A nested function cannot see the variables around it.
     fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+}
+
+pub(super) fn is_whole_binding(place: &Place) -> bool {
+    place.binding().is_some() && place.segments.is_empty()
+}
+
+/// Parentheses that a macro wrote are never reported as needless.
+fn parenthesized(tokens: TokenStream, span: Span) -> TokenStream {
+    quote_spanned!(Span::call_site().located_at(span)=> (#tokens))
 }
 
 pub(super) fn variable(expression: &Expr) -> Option<&Ident> {

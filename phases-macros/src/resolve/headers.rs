@@ -10,40 +10,49 @@ use syn::{BinOp, Expr, Pat, Path};
 
 use super::expression::{self, Usage};
 use super::pattern::{self, Site, bound_names};
+use super::rebind::Rebinder;
 use super::scope::Scope;
 use super::splice::{Spliced, SplicedBlock};
 use super::subject::{self, Values};
 use crate::effects::syntax::{self, Filter};
 use crate::errors::Errors;
-use crate::ids::BlockId;
+use crate::ids::{BlockId, NodeId};
 use crate::ir::{
     Arm, Block, Blocks, Condition, Expression, Form, Location, LoopBlock, MatchArm, MatchBlock,
     Part, Phases, Place,
 };
-use crate::model::{ArmTemplate, ConditionKind, Header, Name, Options};
-use crate::text;
+use crate::model::{ArmTemplate, ConditionKind, Header, Name};
+use crate::parse::{expression_syntax, pattern_syntax};
 use crate::tokens::first_span;
 
 pub(super) fn resolve(
-    options: &Options,
     spliced: &Spliced<'_>,
-    phases: &Phases<'_>,
+    phases: &Phases,
+    rebinder: &Rebinder<'_>,
     errors: &mut Errors,
 ) -> Blocks {
-    let blocks_of = |is_render: bool| -> BTreeSet<BlockId> {
+    let calls_of = |is_render: bool| {
         let calls = spliced.calls.iter().map(|(call, _)| call);
-        let calls =
-            calls.filter(|call| (phases[call.phase].kind == PhaseKind::Render) == is_render);
-        calls.flat_map(|call| &call.arms).map(|arm| arm.block).collect()
+        calls.filter(move |call| (phases[call.phase].kind == PhaseKind::Render) == is_render)
     };
-    let (rendered, updated) = (blocks_of(true), blocks_of(false));
+    let [rendered, updated]: [BTreeSet<BlockId>; 2] = [true, false].map(|is_render| {
+        calls_of(is_render).flat_map(|call| &call.arms).map(|arm| arm.block).collect()
+    });
+    let entries: [BTreeSet<NodeId>; 2] =
+        [true, false].map(|is_render| calls_of(is_render).map(|call| call.entry).collect());
 
     let mut blocks = Blocks::default();
     let mut values = Values::default();
     for (id, block) in spliced.blocks.with_ids() {
-        let mut scope = Scope::inside(options, &block.outer, &blocks);
+        let mut scope = Scope::at(&block.position, &blocks, rebinder);
         let is_scene = matches!(block.template.header, Header::Match { next: Some(_), .. });
-        scope.is_in_two_methods = rendered.contains(&id) && (is_scene || updated.contains(&id));
+        // A header in a group may have the tokens of a rebinding that both methods get.
+        let is_rebound_for_both = block.position.listings.first().is_some_and(|(entry, _)| {
+            !rebinder.nodes[*entry].listing.rebindings.is_empty()
+                && entries.iter().all(|set| set.contains(entry))
+        });
+        scope.is_in_two_methods =
+            is_rebound_for_both || rendered.contains(&id) && (is_scene || updated.contains(&id));
         let mistakes_before = errors.mistakes().len();
         let mut resolver = HeaderResolver { id, block, scope: &scope, values: &mut values, errors };
         let form = resolver.form();
@@ -51,8 +60,8 @@ pub(super) fn resolve(
             form,
             span: block.template.span,
             is_trusted: block.template.is_trusted,
-            lints: block.template.lints.clone(),
-            outer: block.outer.clone(),
+            lints: block.lints.clone(),
+            outer: block.position.arms.clone(),
             moment: block.moment,
             is_broken: errors.mistakes().len() > mistakes_before,
         });
@@ -81,7 +90,7 @@ impl HeaderResolver<'_> {
                 let matched = self.values.resolve(subject, true, self.scope);
                 let site = Site {
                     arm: Arm::first(self.id),
-                    outer: &self.block.outer,
+                    outer: &self.block.position.arms,
                     matched: &matched,
                     iteration: Some(iteration),
                     scope: self.scope,
@@ -96,11 +105,11 @@ impl HeaderResolver<'_> {
     }
 
     fn condition(&mut self, kind: ConditionKind, tokens: &TokenStream) -> Form {
-        let syntax = expression::parse(tokens);
+        let syntax = expression_syntax(tokens);
         let has_let = conjuncts(&syntax).into_iter().any(is_let);
         if has_let && kind == ConditionKind::If {
             return Form::Match(MatchBlock {
-                if_let: Some(text::of(tokens)),
+                if_let: Some(expression::text(tokens, self.scope)),
                 ..self.if_let(&syntax)
             });
         }
@@ -140,7 +149,7 @@ impl HeaderResolver<'_> {
     }
 
     fn match_block(&mut self, subject: &TokenStream, templates: &[&ArmTemplate]) -> MatchBlock {
-        let patterns: Vec<Pat> = templates.iter().map(|arm| pattern::parse(&arm.pattern)).collect();
+        let patterns: Vec<Pat> = templates.iter().map(|arm| pattern_syntax(&arm.pattern)).collect();
         let with_data: Vec<&Path> = patterns.iter().flat_map(pattern::paths_with_data).collect();
         let has_binding_modes = patterns.iter().any(pattern::has_binding_modes);
         let matched = self.values.resolve(subject, has_binding_modes, self.scope);
@@ -149,7 +158,7 @@ impl HeaderResolver<'_> {
             let arm = Arm { block: self.id, position };
             let site = Site {
                 arm,
-                outer: &self.block.outer,
+                outer: &self.block.position.arms,
                 matched: &matched,
                 iteration: None,
                 scope: self.scope,
@@ -164,7 +173,7 @@ impl HeaderResolver<'_> {
     }
 
     fn guard(&mut self, tokens: &TokenStream, scope: &Scope<'_>) -> Rc<Expression> {
-        if let Some(name) = let_names(&expression::parse(tokens)).first() {
+        if let Some(name) = let_names(&expression_syntax(tokens)).first() {
             let help = "put another `match` inside the arm";
             self.errors.at(name.span(), "a guard cannot bind names", help);
         }
@@ -172,7 +181,7 @@ impl HeaderResolver<'_> {
     }
 
     fn next_place(&mut self, tokens: &TokenStream) -> Option<Rc<Place>> {
-        let place = subject::place(&expression::parse(tokens), self.scope);
+        let place = subject::place(&expression_syntax(tokens), self.scope);
         let place = place.filter(Place::is_fixed_in_state);
         if place.is_none() {
             let help = "give an `Option` of the matched type, as in `#[next(state.next_scene)]`";
@@ -185,7 +194,7 @@ impl HeaderResolver<'_> {
 /// See [`LoopBlock::filtered`]. The parameter of a filter is one more pattern for the loop's element.
 fn filtered_parts(iterator: &TokenStream, site: &Site<'_>) -> Vec<Location> {
     let mut parts = Vec::new();
-    for filter in syntax::filters(&expression::parse(iterator)) {
+    for filter in syntax::filters(&expression_syntax(iterator)) {
         let Filter::OfItem(closure) = filter else {
             return vec![site.matched.location.with(Part::Each, None)];
         };

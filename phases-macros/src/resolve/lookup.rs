@@ -4,6 +4,7 @@
 //! one of the game's systems for the one that it means, just because the names are the same.
 
 use super::names::Names;
+use crate::effects::syntax::is_variable;
 use crate::ids::NodeId;
 use crate::model::{Constraint, Found, NamePath, Package};
 
@@ -14,6 +15,8 @@ pub(super) struct Listed<'a> {
     pub node: NodeId,
     /// The package that wrote the constraint.
     pub author: &'a Package,
+    /// The constraint stands in the system's attribute, and not on its entry.
+    pub is_declared: bool,
 }
 
 pub(super) enum Lookup {
@@ -43,6 +46,7 @@ impl<'a> Names<'a> {
                 constraint,
                 node: id,
                 author,
+                is_declared: true,
             }));
         }
         let author = self.author_of_list(node.parent);
@@ -50,6 +54,7 @@ impl<'a> Names<'a> {
             constraint,
             node: id,
             author,
+            is_declared: false,
         }));
         listed
     }
@@ -61,21 +66,50 @@ impl<'a> Names<'a> {
     }
 
     /// Looks in the node's own group first, then in the groups around that, then in the schedule.
+    ///
+    /// In a system's attribute, `self::name` means only the item beside that system. So does a plain name
+    /// that several items have.
     pub fn look_up(&self, listed: Listed<'_>) -> Lookup {
-        let Listed { constraint, node, author } = listed;
-        let path = &constraint.other;
+        let Listed { constraint, node, is_declared, .. } = listed;
         let scopes: Vec<Option<NodeId>> =
             self.nodes.groups_around(node).map(Some).chain([None]).collect();
+        let (path, lookup) = match &constraint.other.0[..] {
+            [first, rest @ ..]
+                if is_declared
+                    && first.text == "self"
+                    && rest.iter().rev().skip(1).all(|name| !is_variable(&name.ident)) =>
+            {
+                let path = NamePath(rest.to_vec());
+                let found = self
+                    .search(&path, &scopes, scopes.len(), &|other| self.may_be_beside(node, other));
+                (path, found.map_or(Lookup::Unknown, Lookup::Nodes))
+            }
+            _ => (constraint.other.clone(), self.look_up_anywhere(listed, &scopes)),
+        };
+        let Lookup::Nodes(mut found) = lookup else { return lookup };
+        for is_beside in [Self::may_be_beside, Self::is_listed_beside] {
+            let beside: Vec<NodeId> =
+                found.iter().copied().filter(|&other| is_beside(self, node, other)).collect();
+            if is_declared && !beside.is_empty() && self.require_one_item(&path, &found).is_err() {
+                found = beside;
+            }
+        }
+        Lookup::Nodes(found)
+    }
+
+    fn look_up_anywhere(&self, listed: Listed<'_>, scopes: &[Option<NodeId>]) -> Lookup {
+        let Listed { constraint, author, .. } = listed;
+        let path = &constraint.other;
         // In a list that the game did not write, no name is the game's.
         let closed =
             scopes.iter().take_while(|&&scope| self.author_of_list(scope) != &Package::Local);
         let closed = if *author == Package::Local { scopes.len() } else { closed.count() };
-        if let Some(found) = self.search(path, &scopes, closed, &|_| true) {
+        if let Some(found) = self.search(path, scopes, closed, &|_| true) {
             return Lookup::Nodes(found);
         }
         for owner in [Owner::Author, Owner::ThirdParty, Owner::Game] {
             let is_owned = |other: NodeId| self.owner(other, path, author) == owner;
-            match self.search(path, &scopes, scopes.len(), &is_owned) {
+            match self.search(path, scopes, scopes.len(), &is_owned) {
                 Some(found) if owner == Owner::Game => return Lookup::OnlyTheGames(found),
                 Some(found) => return Lookup::Nodes(found),
                 None => {}

@@ -9,7 +9,7 @@ use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
 use syn::{Block, Expr, ExprBinary, ExprIndex, Stmt, UnOp};
 
-use super::expression::{Borrowing, Resolver, field_chain, variable};
+use super::expression::{Borrowing, Resolver, field_chain, is_whole_binding, variable};
 use crate::effects::syntax::bare;
 use crate::model::Name;
 
@@ -37,7 +37,7 @@ impl Resolver<'_> {
 
     /// Visits an expression whose value is needed.
     pub fn visit_operand(&mut self, expression: &mut Expr) {
-        if let Some(name) = self.bare_name(expression) {
+        if let Some(name) = self.name(expression).filter(is_whole_binding) {
             self.visit_borrowed(expression, Borrowing::Shared);
             let is_reference = name.binding().is_some_and(|binding| binding.is_reference);
             *expression = if is_reference {
@@ -71,7 +71,7 @@ impl Resolver<'_> {
                     });
                 }
             }
-            _ => self.visit_borrowed(expression, Borrowing::Shared),
+            _ => self.visit_place(expression, Borrowing::Shared),
         }
     }
 
@@ -87,7 +87,7 @@ impl Resolver<'_> {
 
     /// Makes the two sides agree, if one is a name and the other may be a reference.
     fn visit_binary(&mut self, ExprBinary { left, right, .. }: &mut ExprBinary) {
-        let is_name = [left.as_ref(), right].map(|side| self.bare_name(side).is_some());
+        let is_name = [left.as_ref(), right].map(|side| self.name(side).is_some());
         let is_reference =
             [left.as_ref(), right].map(|side| matches!(bare(side), Expr::Reference(_)));
         for (side, operand) in [left, right].into_iter().enumerate() {
@@ -107,8 +107,8 @@ impl Resolver<'_> {
     fn visit_index(&mut self, ExprIndex { expr: collection, index, .. }: &mut ExprIndex) {
         // A map has no `IndexMut`, and the helper could not borrow the collection beside a `&mut`.
         let may_be_map = self.borrowing == Borrowing::Shared && field_chain(collection).is_some();
-        self.visit_expr_mut(collection);
-        let name = self.bare_name(index).filter(|_| may_be_map);
+        self.visit_place(collection, self.borrowing);
+        let name = self.name(index).filter(|_| may_be_map);
         self.visit_operand(index);
         if let Some(name) = name {
             **index = Expr::Verbatim(

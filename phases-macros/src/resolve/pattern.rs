@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident};
-use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::{Member, Pat, PatIdent, Path, Token};
 
@@ -17,6 +16,7 @@ use crate::effects::syntax::{Items, is_unit_variant, is_variable, is_variant};
 use crate::errors::{Errors, Mistake};
 use crate::ir::{Arm, Binding, Iteration, Location, Ownership, Part, Pattern, Step};
 use crate::model::Name;
+use crate::parse::pattern_syntax;
 use crate::text;
 
 /// Where a pattern stands.
@@ -32,14 +32,8 @@ pub(super) struct Site<'a> {
     pub with_data: &'a [&'a Path],
 }
 
-pub(super) fn parse(tokens: &TokenStream) -> Pat {
-    Pat::parse_multi_with_leading_vert
-        .parse2(tokens.clone())
-        .unwrap_or_else(|_| Pat::Verbatim(tokens.clone()))
-}
-
 pub(super) fn resolve(tokens: &TokenStream, site: &Site<'_>, errors: &mut Errors) -> Pattern {
-    let mut syntax = parse(tokens);
+    let mut syntax = pattern_syntax(tokens);
     let is_place = site.matched.subject.as_place().is_some();
     let mut walker = Walker {
         arm: site.arm,
@@ -70,6 +64,7 @@ pub(super) fn resolve(tokens: &TokenStream, site: &Site<'_>, errors: &mut Errors
     let is_reference = is_place && !(site.iteration.is_some() && matches!(syntax, Pat::Tuple(_)));
     let idents: Vec<(Name, Ident)> =
         names.iter().map(|found| (found.name.clone(), site.ident(&found.name))).collect();
+    site.scope.qualify(&mut syntax);
     pattern_tokens::prepare(&mut syntax, &idents, is_place);
     let whole = pattern_tokens::whole(&syntax);
     let all: Vec<&Ident> = idents.iter().map(|(_, ident)| ident).collect();
@@ -117,7 +112,7 @@ pub(super) fn resolve(tokens: &TokenStream, site: &Site<'_>, errors: &mut Errors
 impl Site<'_> {
     /// A name that hides an outer one gets another variable, so that code can still reach both.
     fn ident(&self, name: &Name) -> Ident {
-        if self.scope.binding(name).is_none() {
+        if !self.scope.has_variable(name) {
             return name.ident.clone();
         }
         format_ident!(

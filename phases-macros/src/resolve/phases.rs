@@ -1,153 +1,193 @@
 //! Places the user's own phases among the built-in ones.
 
-use std::collections::BTreeMap;
-
 use phases_core::PhaseKind;
 use proc_macro2::Span;
 
+use super::declarations::Declaration;
 use crate::errors::Errors;
+use crate::ids::{IdVec, NodeId, PhaseLoopId};
 use crate::ir::{BuiltIn, Phase, Phases};
-use crate::model::{Moment, Name, OwnPhase, Side};
+use crate::model::{Constant, Moment, Name, OwnPhases, Period, PhaseForm, PhaseItem, Side};
 use crate::suggest;
 
+/// A `repeat` or an `every` whose names have not been looked up.
+pub(super) struct WrittenLoop<'a> {
+    pub name: &'a Name,
+    pub turns: WrittenTurns<'a>,
+    /// As in its [`Declaration`].
+    pub groups: &'a [NodeId],
+}
+
+pub(super) enum WrittenTurns<'a> {
+    Every(&'a Period),
+    Repeat(&'a Constant),
+}
+
+struct Arranger<'a, 'b> {
+    declarations: &'a [Declaration],
+    phases: Vec<Phase>,
+    loops: IdVec<PhaseLoopId, WrittenLoop<'a>>,
+    errors: &'b mut Errors,
+}
+
 /// All phases in running order. An own phase with a mistake is left out.
-pub(super) fn arrange<'a>(declared: &'a [OwnPhase], errors: &mut Errors) -> Phases<'a> {
-    let own = without_taken_names(declared, errors);
-    let mut phases = Vec::new();
+pub(super) fn arrange<'a>(
+    declarations: &'a [Declaration],
+    errors: &mut Errors,
+) -> (Phases, IdVec<PhaseLoopId, WrittenLoop<'a>>) {
+    let mut arranger =
+        Arranger { declarations, phases: Vec::new(), loops: IdVec::default(), errors };
     for built_in in BuiltIn::ALL {
-        add_with_anchored(built_in.phase(), &own, &mut phases, errors);
+        arranger.add_with_anchored(built_in.phase(), &[]);
         if *built_in == BuiltIn::Startup {
-            phases.extend(Moment::ALL.iter().copied().map(scene_phase));
+            arranger.phases.extend(Moment::ALL.iter().copied().map(scene_phase));
         }
     }
+    let Arranger { mut phases, loops, .. } = arranger;
     for phase in phases.iter_mut().skip_while(|phase| !phase.knows_alpha) {
         phase.knows_alpha = true;
     }
 
+    let mut unplaced: Vec<&OwnPhases> = declarations.iter().map(|one| &one.phases).collect();
     let mut known = BuiltIn::WORDS.to_vec();
-    known.extend(own.iter().map(|phase| &*phase.name.text));
-    let mut unplaced = own.clone();
-    unplaced.retain(|own| phases.iter().all(|placed| placed.name != own.name));
+    known.extend(unplaced.iter().flat_map(|own| own.item.names()).map(|name| &*name.text));
+    unplaced.retain(|own| phases.iter().all(|placed| placed.name != *own.item.first_name()));
     for position in 0..unplaced.len() {
         report_unplaced(position, &unplaced, &known, errors);
     }
-    phases.into_iter().collect()
+    (phases.into_iter().collect(), loops)
 }
 
 /// The space in the name keeps this phase apart from any phase of the user's.
-fn scene_phase<'a>(moment: Moment) -> Phase<'a> {
+fn scene_phase(moment: Moment) -> Phase {
     let name =
         Name { text: format!("scene {moment}"), ..Name::of(moment.word(), Span::call_site()) };
-    Phase {
-        name,
-        kind: PhaseKind::SceneChange,
-        built_in: None,
-        moment: Some(moment),
-        repeat: None,
-        every: None,
-        knows_alpha: false,
-    }
+    Phase { moment: Some(moment), ..Phase::new(name, PhaseKind::SceneChange) }
 }
 
-/// Labels and methods are named after phases in snake case, so those forms must differ too.
-fn without_taken_names<'a>(declared: &'a [OwnPhase], errors: &mut Errors) -> Vec<&'a OwnPhase> {
-    let mut taken: BTreeMap<String, &str> = BTreeMap::new();
-    for built_in in BuiltIn::ALL {
-        taken.insert(built_in.phase().name.snake_case(), built_in.word());
+impl<'a> Arranger<'a, '_> {
+    /// Adds `anchor` with all that hangs on it, which stands in the `brackets` too. Phases on one side of
+    /// it keep their list order.
+    fn add_with_anchored(&mut self, anchor: Phase, brackets: &[PhaseLoopId]) {
+        let (name, kind) = (anchor.name.clone(), anchor.kind);
+        self.add_anchored(&name, Side::Before, kind, brackets);
+        self.phases.push(anchor);
+        self.add_anchored(&name, Side::After, kind, brackets);
     }
-    let mut own = Vec::new();
-    for phase in declared {
-        if let Some(other) = taken.get(&phase.name.snake_case()) {
-            let problem = format!("there is already a phase `{other}`");
-            errors.at(phase.name.span(), problem, "choose another name");
-        } else {
-            taken.insert(phase.name.snake_case(), &phase.name.text);
-            own.push(phase);
+
+    fn add_anchored(
+        &mut self,
+        anchor: &Name,
+        side: Side,
+        kind: PhaseKind,
+        brackets: &[PhaseLoopId],
+    ) {
+        for Declaration { phases, groups } in self.declarations {
+            if (&phases.anchor, phases.side) != (anchor, side) {
+                continue;
+            }
+            let runs_once = matches!(kind, PhaseKind::Startup | PhaseKind::Shutdown);
+            if runs_once {
+                let problem = format!("`{anchor}` runs once, so no phase can be anchored to it");
+                let help = "order its systems with `before` and `after`; the first phase of a frame is `Input`";
+                self.errors.at(phases.anchor.span(), problem, help);
+            }
+            self.add_item(
+                &phases.item,
+                groups,
+                if runs_once { PhaseKind::Frame } else { kind },
+                brackets,
+            );
         }
     }
-    own
-}
 
-/// Adds `anchor` with all that hangs on it. Phases on one side of it keep their list order.
-fn add_with_anchored<'a>(
-    anchor: Phase<'a>,
-    own: &[&'a OwnPhase],
-    phases: &mut Vec<Phase<'a>>,
-    errors: &mut Errors,
-) {
-    let kind = anchor.kind;
-    let anchored = own.iter().filter(|phase| phase.anchor == anchor.name);
-    let (before, after): (Vec<&OwnPhase>, Vec<&OwnPhase>) =
-        anchored.partition(|phase| phase.side == Side::Before);
-    for phase in before {
-        add_with_anchored(own_phase(phase, kind, errors), own, phases, errors);
-    }
-    phases.push(anchor);
-    for phase in after {
-        add_with_anchored(own_phase(phase, kind, errors), own, phases, errors);
-    }
-}
-
-/// `kind` is the anchor's.
-fn own_phase<'a>(own: &'a OwnPhase, mut kind: PhaseKind, errors: &mut Errors) -> Phase<'a> {
-    let OwnPhase { name, anchor, .. } = own;
-    if matches!(kind, PhaseKind::Startup | PhaseKind::Shutdown) {
-        let problem = format!("`{anchor}` runs once, so no phase can be anchored to it");
-        let help =
-            "order its systems with `before` and `after`; the first phase of a frame is `Input`";
-        errors.at(anchor.span(), problem, help);
-        kind = PhaseKind::Frame;
-    }
-    let mut every = own.every.as_ref();
-    if kind == PhaseKind::Render {
-        if let Some(period) = every.take() {
-            let help = "rendering remembers nothing, not even when it last ran; anchor the phase to `BeforeRender`";
-            let problem = format!("the render phase `{name}` cannot have `every`");
-            errors.at(period.length.span, problem, help);
+    fn add_item(
+        &mut self,
+        item: &'a PhaseItem,
+        groups: &'a [NodeId],
+        kind: PhaseKind,
+        outer: &[PhaseLoopId],
+    ) {
+        let name = item.first_name();
+        let every =
+            item.every.as_ref().filter(|period| self.check_period(name, period, kind, outer));
+        let turns = every
+            .map(WrittenTurns::Every)
+            .into_iter()
+            .chain(item.repeat.as_ref().map(WrittenTurns::Repeat));
+        let mut loops = outer.to_vec();
+        loops.extend(turns.map(|turns| self.loops.push(WrittenLoop { name, turns, groups })));
+        if let PhaseForm::Brackets(items) = &item.form {
+            return items.iter().for_each(|inner| self.add_item(inner, groups, kind, &loops));
         }
-        if name.snake_case() == "main" {
+        if kind == PhaseKind::Render && name.snake_case() == "main" {
             let help = "`render_main` is the method for `Render`; choose another name";
-            errors.at(name.span(), format!("a render phase cannot be called `{name}`"), help);
+            self.errors.at(name.span(), format!("a render phase cannot be called `{name}`"), help);
         }
+        let is_periodic =
+            loops.first().is_some_and(|&id| matches!(self.loops[id].turns, WrittenTurns::Every(_)));
+        self.add_with_anchored(
+            Phase { loops, is_periodic, ..Phase::new(name.clone(), kind) },
+            outer,
+        );
     }
-    if let Some(period) = every.take_if(|period| period.is_in_steps && kind != PhaseKind::Step) {
-        let problem = format!("`{name}` runs in frames, so its period cannot be in steps");
-        let help = "anchor it to a step phase, such as `PostPhysicsUpdate`, or give a `Duration`";
-        errors.at(period.length.span, problem, help);
-    }
-    let repeat = own.repeat.as_ref();
-    Phase {
-        name: name.clone(),
-        kind,
-        built_in: None,
-        moment: None,
-        repeat,
-        every,
-        knows_alpha: false,
+
+    /// Returns whether a phase of this kind can have the period, inside the `outer` loops.
+    fn check_period(
+        &mut self,
+        name: &Name,
+        period: &Period,
+        kind: PhaseKind,
+        outer: &[PhaseLoopId],
+    ) -> bool {
+        let (problem, help) = if kind == PhaseKind::Render {
+            (
+                format!("the render phase `{name}` cannot have `every`"),
+                "rendering remembers nothing, not even when it last ran; anchor the phase to `BeforeRender`",
+            )
+        } else if period.is_in_steps && kind != PhaseKind::Step {
+            (
+                format!("`{name}` runs in frames, so its period cannot be in steps"),
+                "anchor it to a step phase, such as `PostPhysicsUpdate`, or give a `Duration`",
+            )
+        } else if let Some(&around) = outer.last() {
+            (
+                format!(
+                    "`{name}` runs as often as the brackets of `{}`, so it cannot have `every`",
+                    self.loops[around].name
+                ),
+                "anchor it to a phase outside them, or put its systems under `if time.steps() % 4 == 0`",
+            )
+        } else {
+            return true;
+        };
+        self.errors.at(period.length.span, problem, help);
+        false
     }
 }
 
-/// An unplaced phase hangs on an unknown phase or on a loop, perhaps through others. This reports
-/// only the phase that names the unknown one, and only the first phase of a loop.
-fn report_unplaced(position: usize, unplaced: &[&OwnPhase], known: &[&str], errors: &mut Errors) {
+/// Unplaced phases hang on an unknown phase or on a loop, perhaps through others. This reports
+/// only those that name the unknown one, and only the first of a loop.
+fn report_unplaced(position: usize, unplaced: &[&OwnPhases], known: &[&str], errors: &mut Errors) {
     let start = unplaced[position];
-    if unplaced.iter().all(|other| other.name != start.anchor) {
+    let declares = |own: &OwnPhases, name: &Name| own.item.names().contains(&name);
+    if !unplaced.iter().any(|other| declares(other, &start.anchor)) {
         return report_unknown(&start.anchor, known, errors);
     }
-    let mut chain = String::new();
-    let mut phase = start;
+    let mut chain = format!("`{}`", start.item.first_name());
+    let mut phases = start;
     for _ in unplaced {
-        chain += &format!("`{}` {} ", phase.name, phase.side);
-        if phase.anchor == start.name {
-            let problem = format!("phases are anchored in a loop: {chain}`{}`", start.name);
+        chain += &format!(" {} `{}`", phases.side, phases.anchor);
+        if declares(start, &phases.anchor) {
+            let problem = format!("phases are anchored in a loop: {chain}");
             return errors.at(
                 start.anchor.span(),
                 problem,
                 "anchor one of them to a built-in phase",
             );
         }
-        match unplaced[position..].iter().find(|later| later.name == phase.anchor) {
-            Some(anchor) => phase = anchor,
+        match unplaced[position..].iter().find(|later| declares(later, &phases.anchor)) {
+            Some(anchor) => phases = anchor,
             None => return,
         }
     }

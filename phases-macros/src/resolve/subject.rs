@@ -10,9 +10,9 @@ use syn::{Expr, UnOp};
 use super::expression::{self, Usage, member_segment, variable};
 use super::scope::Scope;
 use crate::effects::syntax::{self, Items, bare};
-use crate::ir::{Location, Origin, Place, Subject, SubjectKind, Value};
-use crate::model::{Name, Segment, SegmentKind};
-use crate::text;
+use crate::ir::{Expression, Location, Origin, Place, Subject, SubjectKind, Value};
+use crate::model::{Segment, SegmentKind};
+use crate::parse::expression_syntax;
 
 /// A subject, and where the names of its patterns lie.
 pub(super) struct Matched {
@@ -28,8 +28,8 @@ pub(super) struct Matched {
 #[derive(Default)]
 pub(super) struct Values {
     count: usize,
-    /// By text, and by the locations that the text reads.
-    shared: BTreeMap<(String, Vec<Location>), Origin>,
+    /// By header, and by the locations that it reads.
+    shared: BTreeMap<(Rc<Expression>, Vec<Location>), Origin>,
 }
 
 impl Values {
@@ -39,12 +39,12 @@ impl Values {
     }
 
     /// Blocks with the same header reach the same places.
-    fn of(&mut self, subject: &Subject) -> Origin {
-        let sources: Vec<Location> = subject.places().map(|place| place.location.clone()).collect();
+    fn of(&mut self, header: &Rc<Expression>) -> Origin {
+        let sources: Vec<Location> = header.places().map(|place| place.location.clone()).collect();
         if sources.is_empty() {
             return self.add(sources);
         }
-        let key = (subject.text.clone(), sources);
+        let key = (header.clone(), sources);
         let origin = self.shared.get(&key).cloned().unwrap_or_else(|| self.add(key.1.clone()));
         self.shared.entry(key).or_insert(origin).clone()
     }
@@ -56,7 +56,7 @@ impl Values {
         has_binding_modes: bool,
         scope: &Scope<'_>,
     ) -> Matched {
-        let syntax = expression::parse(tokens);
+        let syntax = expression_syntax(tokens);
         let owned_location = Location::at(self.add(Vec::new()));
         if let Some(subject) = place_subject(&syntax, tokens, scope) {
             let location = subject.places().map(|place| place.location.clone()).next();
@@ -70,9 +70,9 @@ impl Values {
         }
         let expression = Rc::new(expression::resolve(tokens, Usage::Subject, scope));
         let would_be_copied = syntax::projected(&syntax).is_some() && !has_binding_modes;
-        let kind = SubjectKind::Value { expression, would_be_copied };
-        let subject = Subject { kind, text: text::of(tokens) };
-        let location = Location::at(self.of(&subject));
+        let location = Location::at(self.of(&expression));
+        let text = expression.text.clone();
+        let subject = Subject { kind: SubjectKind::Value { expression, would_be_copied }, text };
         Matched { subject: subject.into(), items: Items::of(&syntax), location, owned_location }
     }
 }
@@ -80,7 +80,7 @@ impl Values {
 fn place_subject(syntax: &Expr, tokens: &TokenStream, scope: &Scope<'_>) -> Option<Subject> {
     let place = place(syntax, scope)?;
     let has_deref = place.segments.iter().any(|segment| segment.kind == SegmentKind::Deref);
-    let text = if has_deref { text::of(tokens) } else { place.as_expression() };
+    let text = if has_deref { expression::text(tokens, scope) } else { place.as_expression() };
     let is_always_borrowed = match bare(syntax) {
         Expr::Reference(reference) => match bare(&reference.expr) {
             Expr::Index(index) => matches!(*index.index, Expr::Range(_)),
@@ -114,6 +114,5 @@ pub(super) fn place(syntax: &Expr, scope: &Scope<'_>) -> Option<Place> {
     // The variable is a reference to the place, so `*state` is the state.
     segments.pop_if(|first| first.kind == SegmentKind::Deref);
     segments.reverse();
-    let variable = variable(bare(part))?;
-    Some(scope.place(scope.root(&Name::new(variable.clone()))?, segments, variable.span()))
+    Some(scope.place(variable(bare(part))?, segments)?.0)
 }

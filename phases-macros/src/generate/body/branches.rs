@@ -16,7 +16,9 @@ impl Body<'_> {
             (Test::Scale { is_in_step: false, .. }, ..) => code!({ #condition; #first }),
             (_, _, []) => code!(if #condition { #first }),
             (Test::Condition(..), [], _) => code!(if !(#condition) { #second }),
-            (_, [], _) if !matches!(test, Test::Scale { .. } | Test::HasEvents(_)) => {
+            (_, [], _)
+                if !matches!(test, Test::Scale { .. } | Test::HasEvents(_) | Test::Repeats(_)) =>
+            {
                 code!(if !#condition { #second })
             }
             (_, _, [Statement::If(inner)]) if inner.lints.is_empty() => {
@@ -51,6 +53,10 @@ impl Body<'_> {
             Test::IsEntered(test) => {
                 let flag = self.scene_flag(test);
                 code!(self.memory.may_be_in_scene(#flag))
+            }
+            Test::Repeats(count) => {
+                let count = self.count(count);
+                code!(#count > 0)
             }
             Test::HasEvents(readers) => {
                 let tests = readers.iter().map(|reader| self.has_events(reader));

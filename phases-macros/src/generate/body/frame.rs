@@ -3,13 +3,14 @@
 
 use phases_core::PhaseKind;
 use proc_macro2::{Span, TokenStream};
+use quote::quote_spanned;
 use syn::Lifetime;
 
 use super::Body;
 use crate::generate::signatures::UPDATED;
-use crate::generate::{constants, hidden};
+use crate::generate::{constants, hidden, support};
 use crate::ids::{PhaseId, TimerId};
-use crate::ir::{PhaseRun, SceneCheck, Statement, Steps, calls_in};
+use crate::ir::{Count, PhaseLoopRun, PhaseRun, SceneCheck, Statement, Steps, calls_in};
 use crate::model::{Name, Role, Variable};
 
 impl Body<'_> {
@@ -22,7 +23,7 @@ impl Body<'_> {
     }
 
     fn period(&self, timer: TimerId) -> Option<TokenStream> {
-        constants::every(&self.phases[self.timers[timer]])
+        constants::of_loop(self.timers[timer], self.phase_loops)
     }
 
     pub(super) fn steps(
@@ -31,9 +32,10 @@ impl Body<'_> {
     ) -> TokenStream {
         let method = hidden(if *checks_guard { "next_step_within_guard" } else { "next_step" });
         let next_step = code!(self.clock.#method(&mut frame));
-        let needs_time = body
-            .iter()
-            .any(|one| matches!(one, Statement::Phase(run) if self.needs(run, Role::Time)));
+        let needs_time = body.iter().any(|statement| match statement {
+            Statement::Phase(run) => self.needs(run, Role::Time),
+            other => matches!(other, Statement::PhaseLoop(_)),
+        });
         let header = if needs_time || self.signatures.is_observed {
             code!(let ::core::option::Option::Some(time) = #next_step)
         } else {
@@ -52,21 +54,53 @@ impl Body<'_> {
     }
 
     pub(super) fn phase(&self, run: &PhaseRun) -> TokenStream {
-        let label = label(&self.phases[run.phase].name);
-        let mut profile = self.phase_profile(run.phase);
-        let mut body = self.statements(&run.body);
-        if !run.after_run.is_empty() {
-            // A measurement borrows the schedule, so it must end before each check.
-            let (measurement, after_run) =
-                (std::mem::take(&mut profile), self.statements(&run.after_run));
-            body = if measurement.is_empty() {
-                code!(#body #after_run)
-            } else {
-                code!({ #measurement #body } #after_run)
-            };
-        }
-        let (locals, body) = (self.time_locals(run), self.in_loops(run, body));
+        let phase = &self.phases[run.phase];
+        let reads_clock = phase.kind != PhaseKind::Step && phase.loops.is_empty();
+        let locals = time_locals(|role| reads_clock && self.needs(run, role));
+        let (label, profile) = (label(&phase.name), self.phase_profile(run.phase));
+        let body = self.statements(&run.body);
         code!(#label: { #profile #locals #body })
+    }
+
+    pub(super) fn phase_loop(&self, run: &PhaseLoopRun) -> TokenStream {
+        let takes = |role| self.takes(&run.body, role);
+        let mut locals = time_locals(|role| run.reads_clock && (role == Role::Time || takes(role)));
+        let (body, idle) = (self.statements(&run.body), self.statements(&run.idle));
+        let mut turns = constants::of_loop(run.id, self.phase_loops);
+        if let Some(count) = self.phase_loops[run.id].count() {
+            let value = self.count(count);
+            let is_used_once = idle.is_empty() && !takes(Role::RealTime);
+            locals.extend((!is_used_once).then(|| code!(let count = #value;)));
+            turns = Some(if is_used_once { value } else { code!(count) });
+        }
+        let (is_idle, header) = match run.timer {
+            Some(timer) => {
+                let next = code!(self.memory.next_due(#timer, &self.clock, time, #turns));
+                let header = code!(while let ::core::option::Option::Some(time) = #next);
+                (code!(!self.memory.is_due(#timer)), header)
+            }
+            None if takes(Role::RealTime) => {
+                let parts = code!(::core::iter::zip(time.split(#turns), real.split(#turns)));
+                (code!(count == 0), code!(for (time, real) in #parts))
+            }
+            None => (code!(count == 0), code!(for time in time.split(#turns))),
+        };
+        let idle = (!idle.is_empty()).then(|| code!(if #is_idle { #idle }));
+        let code = code!(#idle #header { #body });
+        if locals.is_empty() { code } else { code!({ #locals #code }) }
+    }
+
+    pub(super) fn count(&self, Count { span, sources }: &Count) -> TokenStream {
+        let limited = support(*span, &["Count", "limited"]);
+        sources.iter().rfold(code!(0), |otherwise, (route, expression)| {
+            let value = &expression.tokens;
+            let value = quote_spanned!(*span=> #limited(#value));
+            if route.is_empty() {
+                return value;
+            }
+            let value = self.places.value_along(route, value, &otherwise);
+            code!((#value))
+        })
     }
 
     /// `time` is that of the change of scene, and so has no delta.
@@ -95,42 +129,14 @@ impl Body<'_> {
 
     /// Whether the phase needs the local for `role`.
     fn needs(&self, run: &PhaseRun, role: Role) -> bool {
-        let divides_time = run.timer.is_some() || self.phases[run.phase].repeat.is_some();
-        role == Role::Time && divides_time || self.takes(&run.body, role)
+        // Fusing may have left only the phase's conditions here.
+        let names_time =
+            || self.calls.iter().any(|call| call.names_time && call.phase == run.phase);
+        self.takes(&run.body, role) || role == Role::Time && names_time()
     }
 
     pub fn takes(&self, statements: &[Statement], role: Role) -> bool {
-        calls_in(statements).into_iter().any(|call| self.calls[call].takes(role))
-    }
-
-    fn time_locals(&self, run: &PhaseRun) -> TokenStream {
-        let times = [
-            (Role::Time, code!(let time = self.clock.frame_time();)),
-            (Role::RealTime, code!(let real = self.clock.real_time();)),
-            (Role::Alpha, code!(let alpha = self.clock.alpha();)),
-        ];
-        // A step's time comes from the loop around it.
-        let is_step = self.phases[run.phase].kind == PhaseKind::Step;
-        let needed = times.into_iter().filter(|&(role, _)| !is_step && self.needs(run, role));
-        needed.map(|(_, statement)| statement).collect()
-    }
-
-    /// Puts the loops of `repeat` and `every` around one run of a phase.
-    fn in_loops(&self, run: &PhaseRun, mut body: TokenStream) -> TokenStream {
-        if let Some(count) = constants::repeat(&self.phases[run.phase]) {
-            body = if self.takes(&run.body, Role::RealTime) {
-                code!(for (time, real) in ::core::iter::zip(time.split(#count), real.split(#count)) { #body })
-            } else {
-                code!(for time in time.split(#count) { #body })
-            };
-        }
-        let Some(timer) = run.timer else { return body };
-        let (period, idle) = (self.period(timer), self.statements(&run.idle));
-        let idle = (!idle.is_empty()).then(|| code!(if !self.memory.is_due(#timer) { #idle }));
-        code! {
-            #idle
-            while let ::core::option::Option::Some(time) = self.memory.next_due(#timer, &self.clock, time, #period) { #body }
-        }
+        calls_in(statements).into_iter().any(|call| self.calls[call].needs(role))
     }
 
     pub(super) fn check_scenes(&self, check: &SceneCheck) -> TokenStream {
@@ -144,6 +150,15 @@ impl Body<'_> {
         let change = self.signatures.call("__change_scenes", UPDATED, time);
         code!(if #is_due { #change; })
     }
+}
+
+fn time_locals(is_needed: impl Fn(Role) -> bool) -> TokenStream {
+    let times = [
+        (Role::Time, code!(let time = self.clock.frame_time();)),
+        (Role::RealTime, code!(let real = self.clock.real_time();)),
+        (Role::Alpha, code!(let alpha = self.clock.alpha();)),
+    ];
+    times.into_iter().filter(|&(role, _)| is_needed(role)).map(|(_, local)| local).collect()
 }
 
 fn label(phase: &Name) -> Lifetime {

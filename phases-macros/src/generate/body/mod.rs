@@ -16,9 +16,9 @@ use quote::quote_spanned;
 use super::places::{Places, make_mutable};
 use super::signatures::{Signatures, UPDATED};
 use super::{hidden, number, under_lints};
-use crate::ids::{Id, IdVec, PhaseId, TimerId};
+use crate::ids::{Id, IdVec, PhaseId, PhaseLoopId, TimerId};
 use crate::ir::{
-    Calls, Code, For, Iteration, Lend, Local, Note, Phases, Search, Statement, calls_in,
+    Calls, Code, For, Iteration, Lend, Local, Note, PhaseLoops, Phases, Search, Statement, calls_in,
 };
 
 /// All that the statements of one set of methods are printed from.
@@ -27,11 +27,12 @@ pub(super) struct Body<'a> {
     pub signatures: &'a Signatures<'a>,
     pub places: Places<'a>,
     pub calls: &'a Calls<'a>,
-    pub phases: &'a Phases<'a>,
+    pub phases: &'a Phases,
+    pub phase_loops: &'a PhaseLoops,
     /// The phases that have systems, and so a stopwatch.
     pub listed_phases: &'a [PhaseId],
-    /// The phase of each timer.
-    pub timers: &'a IdVec<TimerId, PhaseId>,
+    /// The `every` of each timer.
+    pub timers: &'a IdVec<TimerId, PhaseLoopId>,
     pub code: &'a Code,
     pub vis: &'a syn::Visibility,
     /// The statements run within a change of scene, whatever their phase.
@@ -48,6 +49,7 @@ impl Body<'_> {
         match statement {
             Statement::BeginFrame(timers) => self.begin_frame(timers),
             Statement::Steps(steps) => self.steps(steps),
+            Statement::PhaseLoop(run) => self.phase_loop(run),
             Statement::Phase(run) => self.phase(run),
             Statement::LastRead(phase, body) => self.last_read(*phase, body),
             Statement::CheckScenes(check) => self.check_scenes(check),

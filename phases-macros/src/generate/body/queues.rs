@@ -169,10 +169,10 @@ impl Body<'_> {
     }
 
     /// A new queue does not know that it is an output, so this is also done after a replacement.
-    pub(super) fn mark_output(&self, Output { place, queue }: &Output) -> TokenStream {
+    pub(super) fn mark_output(&self, Output { place, queue, route }: &Output) -> TokenStream {
         let method = if queue.is_some() { "output" } else { "output_without_readers" };
         let mark = self.on_queue(place, method, *queue, quote!());
-        quote!(#mark;)
+        self.places.along(route, quote!(#mark;))
     }
 
     fn on_slot(&self, reader: &Reader, method: &str) -> TokenStream {

@@ -50,6 +50,7 @@ impl ListParser {
         }
         let plain = attributes.apply_to(Listing::new(kind, path.last().clone()));
         let mut listing = Listing { path, label, turbofish, owner_arguments, module, ..plain };
+        listing.written_arguments = listing.type_arguments();
 
         let mut rebindings = Some(Vec::new());
         if input.peek(token::Paren) {

@@ -102,7 +102,7 @@ impl ListParser {
         if cfgs.is_empty() {
             return None;
         }
-        let listing = Listing::new(ListingKind::Marker, Name::of("match", span));
+        let listing = Listing::new(ListingKind::Marker, Name::of("arm", span));
         Some(self.listings.push(Listing { cfgs: cfgs.to_vec(), ..listing }))
     }
 
@@ -117,7 +117,7 @@ impl ListParser {
         opening.attributes.allow_only(&[], errors);
         let inner = Surroundings { moment: Some(moment), ..opening.inside() };
         let body = self.body(input, &inner, errors)?;
-        if opening.outer.parent != Parent::Scene {
+        if !matches!(opening.outer.parent, Parent::Scene | Parent::Group) {
             let problem = format!("`{moment}` needs a condition");
             let help = format!(
                 "write `{moment} state.playing {{ systems }}`, or put this directly in an arm of a `#[next(…)] match`"
@@ -125,7 +125,7 @@ impl ListParser {
             errors.at(opening.span, problem, help);
             return Ok(None);
         }
-        Ok(Some(Entry::Transition(moment, body)))
+        Ok(Some(Entry::Transition(moment, opening.span, body)))
     }
 }
 

@@ -35,8 +35,6 @@ words! {
 #[derive(Default)]
 pub(super) struct ListParser {
     pub listings: IdVec<NodeId, Listing>,
-    /// The keyword of the first `parallel` block.
-    pub first_parallel: Option<Span>,
     pub is_too_deep: bool,
 }
 
@@ -56,6 +54,8 @@ struct Surroundings {
 enum Parent {
     #[default]
     List,
+    /// The list of a group, which may yet be listed anywhere.
+    Group,
     /// An arm of a `#[next]` match.
     Scene,
     OtherBlock,
@@ -86,6 +86,7 @@ impl Opening<'_> {
             span: self.span,
             is_trusted: self.attributes.has(Word::Trusted),
             lints: self.attributes.inherited.lints.clone(),
+            cfgs: self.attributes.inherited.cfgs.clone(),
         }))
     }
 }
@@ -93,6 +94,14 @@ impl Opening<'_> {
 impl ListParser {
     pub(super) fn read(&mut self, tokens: TokenStream, errors: &mut Errors) -> Vec<Entry> {
         self.entries(tokens, &Surroundings::default(), errors)
+    }
+
+    pub(super) fn read_group(&mut self, tokens: TokenStream, errors: &mut Errors) -> Vec<Entry> {
+        self.entries(
+            tokens,
+            &Surroundings { parent: Parent::Group, ..Surroundings::default() },
+            errors,
+        )
     }
 
     fn entries(
@@ -201,7 +210,6 @@ impl ListParser {
             }
             Keyword::Parallel => {
                 opening.attributes.allow_only(&[], errors);
-                self.first_parallel.get_or_insert(span);
                 let body = self.body(input, &opening.inside(), errors)?;
                 Ok(Some(Entry::Parallel(span, body)))
             }

@@ -68,8 +68,13 @@ impl Forker<'_> {
         let mut teams: BTreeSet<Option<Team>> =
             calls.map(|call| Some((call.parallel?, call.phase))).collect();
         let team = teams.pop_first().filter(|_| teams.is_empty())??;
-        (!matches!(statement, Statement::Phase(_) | Statement::LastRead(..) | Statement::Steps(_))
-            && !changes_outer_local(statement))
+        (!matches!(
+            statement,
+            Statement::Phase(_)
+                | Statement::PhaseLoop(_)
+                | Statement::LastRead(..)
+                | Statement::Steps(_)
+        ) && !changes_outer_local(statement))
         .then_some(team)
     }
 

@@ -45,14 +45,10 @@ impl<'a> Proof<'a> {
     fn check_members(&self) -> Result<(), Box<Refusal>> {
         let Timeline { effects, passes, block, .. } = self.timeline;
         for call in passes.iter().flat_map(|&pass| self.timeline.calls(pass)) {
-            let phase = effects.resolved.phase_of(call);
-            let is_alone = || {
-                passes.iter().all(|&pass| {
-                    self.timeline.events[pass].phase_start
-                        == self.timeline.events[passes[0]].phase_start
-                })
-            };
-            if (phase.repeat.is_some() || phase.every.is_some()) && !is_alone() {
+            let events = &self.timeline.events;
+            let own_loop = effects.resolved.phase_of(call).loops.last().copied();
+            if own_loop.is_some() && passes.iter().any(|&pass| events[pass].phase_loop != own_loop)
+            {
                 return Err(Refusal::OtherRate(call).into());
             }
             if effects.calls[call].system.is_fallible {
@@ -81,9 +77,7 @@ impl<'a> Proof<'a> {
             let (start, last_choice) =
                 (timeline.choice_before(first, arm.block), timeline.choice_before(last, arm.block));
             let outer = &effects.blocks[arm.block];
-            if start != last_choice
-                && outer.expressions().any(|expression| expression.behaviour.consumes)
-            {
+            if start != last_choice && outer.consumes() {
                 return Err(Refusal::ConsumingHeader.into());
             }
             let mut reads = effects.of_block[arm.block].clone();
@@ -185,7 +179,7 @@ impl<'a> Proof<'a> {
             effects.resolved.phase_of(member).kind == PhaseKind::Frame
                 && [Role::Time, Role::RealTime, Role::Alpha]
                     .iter()
-                    .any(|&role| effects.calls[member].takes(role))
+                    .any(|&role| effects.calls[member].needs(role))
         };
         let Some(&member) = members.iter().find(takes_time) else { return Ok(()) };
         let clock = Access::of_variable(Variable::Clock, AccessKind::Copy, Cause::Index(member));

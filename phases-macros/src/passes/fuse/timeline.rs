@@ -1,7 +1,7 @@
 //! A stretch of the update as one sequence of events, as one loop sees it.
 
 use crate::effects::{Access, AccessKind, Cause, Effects};
-use crate::ids::{BlockId, CallId};
+use crate::ids::{BlockId, CallId, PhaseLoopId};
 use crate::ir::{Arm, Code, If, Local, Statement, Test, calls_in};
 
 /// What a check for a scene change may do.
@@ -22,12 +22,15 @@ impl SceneChanges {
 }
 
 /// A pass of the loop, or any other statement without its lists.
+#[derive(Clone, Copy)]
 pub(super) struct Event<'a> {
     pub statement: &'a Statement,
     /// The event cannot happen while the blocks around the loop are on.
     pub is_off: bool,
     /// The position of the event that begins the phase.
     pub phase_start: usize,
+    /// The innermost `repeat` or `every` around the event.
+    pub phase_loop: Option<PhaseLoopId>,
 }
 
 pub(super) struct Timeline<'a> {
@@ -54,19 +57,24 @@ impl<'a> Timeline<'a> {
         let mut timeline =
             Self { effects, block, events: Vec::new(), passes: Vec::new(), scene_changes };
         for statement in stretch {
-            timeline.add(statement, false, timeline.events.len());
+            let phase_start = timeline.events.len();
+            timeline.add(Event { statement, is_off: false, phase_start, phase_loop: None });
         }
         timeline
     }
 
-    fn add(&mut self, statement: &'a Statement, is_off: bool, phase_start: usize) {
-        self.events.push(Event { statement, is_off, phase_start });
-        if is_pass(statement, self.block) {
+    fn add(&mut self, mut event: Event<'a>) {
+        let outer = event.statement;
+        self.events.push(event);
+        if is_pass(outer, self.block) {
             return self.passes.push(self.events.len() - 1);
         }
-        for (position, list) in statement.lists().into_iter().enumerate() {
-            let is_off = is_off || self.excludes(statement, position);
-            list.iter().for_each(|inner| self.add(inner, is_off, phase_start));
+        if let Statement::PhaseLoop(run) = outer {
+            event.phase_loop = Some(run.id);
+        }
+        for (position, list) in outer.lists().into_iter().enumerate() {
+            let is_off = event.is_off || self.excludes(outer, position);
+            list.iter().for_each(|statement| self.add(Event { statement, is_off, ..event }));
         }
     }
 

@@ -1,10 +1,13 @@
 use super::*;
 use crate::ir::Blocks;
-use crate::model::Options;
+use crate::model::{Nodes, Options};
+use crate::resolve::{Position, Rebinder};
 
 fn reads(source: &str) -> String {
     let options = Options::default();
-    let scope = Scope::inside(&options, &[], &Blocks::default());
+    let nodes = Nodes::default();
+    let rebinder = Rebinder::new(&options, &nodes);
+    let scope = Scope::at(&Position::default(), &Blocks::default(), &rebinder);
     let expression = resolve(&source.parse().unwrap(), Usage::Operand, &scope);
     expression.places().map(ToString::to_string).collect::<Vec<_>>().join(" ")
 }

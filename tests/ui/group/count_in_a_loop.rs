@@ -1,0 +1,27 @@
+use phases::{group, schedule, system};
+
+#[derive(Default)]
+struct Game {
+    worlds: Vec<World>,
+}
+
+#[derive(Default)]
+struct World {
+    substeps: u32,
+}
+
+#[system(order = Solve)]
+fn solve(#[state] _world: &mut World) {}
+
+group! { solver: { phases: [Solve after Movement repeat substeps], systems: [solve] } }
+
+schedule! {
+    struct GameLoop {
+        state: Game,
+        systems: [for world in state.worlds { solver(state = world) }],
+    }
+}
+
+fn main() {
+    GameLoop::new().tick(&mut Game::default());
+}

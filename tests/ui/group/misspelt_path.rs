@@ -1,0 +1,22 @@
+use phases::{group, schedule, system};
+
+#[derive(Default)]
+struct Game {
+    wave: u32,
+}
+
+#[system]
+fn spawn() {}
+
+group! { enemies: [if wave > LAST_WAEV { spawn }] }
+
+schedule! {
+    struct GameLoop {
+        state: Game,
+        systems: [enemies],
+    }
+}
+
+fn main() {
+    GameLoop::new().tick(&mut Game::default());
+}

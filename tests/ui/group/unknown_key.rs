@@ -1,0 +1,20 @@
+use phases::{group, schedule, system};
+
+#[derive(Default)]
+struct Game {}
+
+#[system]
+fn spawn() {}
+
+group! { enemies: { system: [spawn] } }
+
+schedule! {
+    struct GameLoop {
+        state: Game,
+        systems: [enemies],
+    }
+}
+
+fn main() {
+    GameLoop::new().tick(&mut Game::default());
+}
