@@ -8,7 +8,7 @@ use crate::interpreter::{self, WrongRule};
 use crate::programs::{self, WITH_SERDE};
 use crate::shared::{Action, Way};
 use crate::spec::{Spec, Style};
-use crate::{grow, script, source};
+use crate::{grow, modules, script, source};
 
 const STYLES: [(Style, usize); 4] =
     [(Style::Broad, 13), (Style::Scenes, 6), (Style::OnlySteps, 2), (Style::Loops, 40)];
@@ -17,6 +17,8 @@ pub const SCRIPTS_PER_SCHEDULE: usize = 4;
 /// One schedule, driven by one script.
 pub struct Case {
     pub spec: Spec,
+    /// The same as it was compiled, perhaps split into modules.
+    pub written: Spec,
     pub script: Vec<Action>,
     /// What the compiled schedule logged, for each of `Way::ALL`.
     traces: Vec<Vec<String>>,
@@ -58,9 +60,13 @@ fn trials(seed: u64) -> Vec<Trial> {
 }
 
 pub fn cases(seed: u64) -> Vec<Case> {
-    let (mut specs, scripts): (Vec<Spec>, Vec<_>) = trials(seed).into_iter().unzip();
+    let (specs, scripts): (Vec<Spec>, Vec<_>) = trials(seed).into_iter().unzip();
+    let mut rng = Rng::with_seed(!seed);
+    let maybe_split =
+        |spec: &Spec| if rng.bool() { modules::split(spec, &mut rng) } else { spec.clone() };
+    let mut written: Vec<Spec> = specs.iter().map(maybe_split).collect();
     let name = format!("random_{seed}");
-    compile(&name, &mut specs);
+    compile(&name, &mut written);
 
     let mut cases = Vec::new();
     let mut input = String::new();
@@ -68,7 +74,8 @@ pub fn cases(seed: u64) -> Vec<Case> {
         for script in scripts {
             let actions: Vec<String> = script.iter().map(|action| format!("{action:?}")).collect();
             writeln!(input, "{number} {}", actions.join(";")).unwrap();
-            cases.push(Case { spec: spec.clone(), script, traces: Vec::new() });
+            let (spec, written) = (spec.clone(), written[number].clone());
+            cases.push(Case { spec, written, script, traces: Vec::new() });
         }
     }
     let scripts = programs::scratch(&format!("{name}.txt"));

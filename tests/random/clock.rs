@@ -12,6 +12,8 @@ pub struct Time {
     pub delta: u64,
     pub elapsed: u64,
     pub steps: u64,
+    /// The index in the outermost `repeat`, if there is one.
+    pub substep: Option<u64>,
 }
 
 impl Time {
@@ -23,7 +25,8 @@ impl Time {
     /// The `number`th, from 1, of `count` parts.
     pub fn part(self, number: u64, count: u64) -> Self {
         let delta = self.delta / count;
-        Self { delta, elapsed: self.elapsed.saturating_sub((count - number) * delta), ..self }
+        let elapsed = self.elapsed.saturating_sub((count - number) * delta);
+        Self { delta, elapsed, substep: self.substep.or(Some(number - 1)), ..self }
     }
 }
 

@@ -1,5 +1,6 @@
 // The fixed part of the generated program: the state, and the loop that follows a script.
 
+use std::borrow::{Borrow, BorrowMut};
 use std::fmt::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Mutex;
@@ -25,6 +26,24 @@ pub struct Game {
     units: [Unit; 2],
     scene: Scene,
     next: Option<Scene>,
+}
+
+/// The state of a schedule that mounts all its systems.
+#[derive(Default)]
+pub struct World {
+    game: Game,
+}
+
+impl Borrow<Game> for World {
+    fn borrow(&self) -> &Game {
+        &self.game
+    }
+}
+
+impl BorrowMut<Game> for World {
+    fn borrow_mut(&mut self) -> &mut Game {
+        &mut self.game
+    }
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -198,8 +217,9 @@ impl Watch {
     }
 }
 
-impl Observer<Game> for Watch {
-    fn before(&mut self, run: SystemRun, game: &Game) {
+impl<State: Borrow<Game>> Observer<State> for Watch {
+    fn before(&mut self, run: SystemRun, state: &State) {
+        let game = state.borrow();
         if run.is_right_after_another() && self.numbers != game.numbers()
             || !self.look(game).is_empty()
         {
@@ -207,10 +227,10 @@ impl Observer<Game> for Watch {
         }
     }
 
-    fn after(&mut self, run: SystemRun, game: &Game) {
+    fn after(&mut self, run: SystemRun, state: &State) {
         let is_named =
             |name: &String| run.systems().any(|one| one.name().rsplit("::").next() == Some(name));
-        if !self.look(game).iter().all(is_named) {
+        if !self.look(state.borrow()).iter().all(is_named) {
             log(&format!("another system ran in {run:?}"));
         }
     }
@@ -219,7 +239,7 @@ impl Observer<Game> for Watch {
 /// What all schedules do in the same way, so that it is compiled once.
 #[derive(Default)]
 struct Caller {
-    game: Game,
+    world: World,
     host: u64,
     target: u64,
     watch: Watch,
@@ -243,7 +263,7 @@ fn play(mut run: Box<dyn Schedule>, way: Way, script: &[Action]) {
     let mut snapshot = None;
     for &action in script {
         log(&format!("{action:?}"));
-        let game = &mut caller.game;
+        let game = &mut caller.world.game;
         match action {
             Action::Clock(change) => control(run.clock(), change),
             Action::Send(queue, event) => game.queues()[queue].send(event),
@@ -258,7 +278,7 @@ fn play(mut run: Box<dyn Schedule>, way: Way, script: &[Action]) {
             }
             method => log_result(|| run.call(method, way == Way::Observed, &mut caller)),
         }
-        let Caller { game, host, target, .. } = &mut caller;
+        let Caller { world: World { game }, host, target, .. } = &mut caller;
         if way == Way::Saved && action.is_frame() {
             *game = reloaded(game);
             run.save_and_load();
@@ -273,7 +293,8 @@ fn play(mut run: Box<dyn Schedule>, way: Way, script: &[Action]) {
 /// The methods of a schedule, as `Schedule::call` runs them.
 macro_rules! call {
     ($run:expr, $method:expr, $caller:expr, $update:ident, $tick:ident, $render:ident, $shutdown:ident $(, $watch:ident)?) => {{
-        let Caller { game, host, target, .. } = $caller;
+        let Caller { world, host, target, .. } = $caller;
+        let game = <World as BorrowMut<_>>::borrow_mut(world);
         match $method {
             Action::Update(millis) => {
                 $run.$update(game, host, Duration::from_millis(millis) $(, &mut $caller.$watch)?).map(Some)

@@ -2,12 +2,13 @@
 
 use fastrand::Rng;
 
-use crate::layout::{BUILT_IN, Layout};
+use crate::layout::Layout;
+use crate::phase_order::BUILT_IN;
 use crate::shared::RATES;
 use crate::spec::{
-    Binding, Block, BlockKind, Choice, Constraint, Elements, Entry, FIELDS, Item, Iteration,
-    Listing, Loop, Moment, OwnPhase, Param, ParamKind, Period, Place, QUEUES, Side, Spec, Style,
-    Subject, System,
+    Binding, Block, BlockKind, Choice, Constraint, Count, Elements, Entry, FIELDS, Item, Iteration,
+    Listing, Loop, Moment, OwnPhases, Param, ParamKind, Period, PhaseForm, PhaseItem, Place,
+    QUEUES, Side, Spec, Style, Subject, System,
 };
 
 pub fn spec(rng: &mut Rng, style: Style) -> Spec {
@@ -21,8 +22,8 @@ pub fn spec(rng: &mut Rng, style: Style) -> Spec {
     }
     let (own_phases, changes) = match style {
         // The more a schedule does, the less can be fused. Small ones come close to the limit.
-        Style::Loops => (usize::from(rng.u8(..8) == 0), rng.usize(3..30).min(rng.usize(3..30))),
-        Style::Scenes => (1, 50),
+        Style::Loops => (usize::from(rng.u8(..4) == 0), rng.usize(3..30).min(rng.usize(3..30))),
+        Style::Scenes => (2, 50),
         _ => (3, 160),
     };
     for number in 0..own_phases + changes {
@@ -128,18 +129,27 @@ impl Grower<'_> {
         if anchor == "Startup" || anchor == "Shutdown" {
             return;
         }
-        let name = format!("Own{}", self.spec.own_phases.len());
-        let periods =
-            [None, Some(Period::Millis(30)), Some(Period::Millis(100)), Some(Period::Steps(3))];
-        let phase = OwnPhase {
-            name: name.clone(),
-            side: self.side(),
-            anchor,
-            repeat: self.rng.choice([None, None, Some(2), Some(5)]).unwrap(),
-            every: self.rng.choice(periods).unwrap(),
+        let item = self.phase_item(0);
+        let side = self.side();
+        self.spec.own_phases.push(OwnPhases { item, side, anchor });
+    }
+
+    /// A phase, or several in brackets, inside `depth` brackets.
+    fn phase_item(&mut self, depth: u8) -> PhaseItem {
+        let form = if depth < 2 && self.rng.u8(..2 + depth * 3) == 0 {
+            PhaseForm::Brackets(vec![self.phase_item(depth + 1), self.phase_item(depth + 1)])
+        } else {
+            self.phases.push(format!("Own{}", self.phases.len()));
+            PhaseForm::Name(self.phases[self.phases.len() - 1].clone())
         };
-        self.spec.own_phases.push(phase);
-        self.phases.push(name);
+        let repeat = match self.rng.u8(..if matches!(form, PhaseForm::Name(_)) { 8 } else { 5 }) {
+            0 | 1 => Some(Count::Remainder(self.number())),
+            2 | 3 => Some(Count::Constant(if self.rng.u8(..4 + depth * 8) == 0 { 5 } else { 2 })),
+            _ => None,
+        };
+        let periods = [Period::Millis(30), Period::Millis(100), Period::Steps(3)];
+        let every = self.rng.choice(periods).filter(|_| depth == 0 && self.rng.bool());
+        PhaseItem { form, repeat, every }
     }
 
     fn block(&mut self) -> Entry {
@@ -370,6 +380,7 @@ impl Grower<'_> {
             Item::Group(group) => {
                 self.spec.groups[group].iter().flat_map(|member| self.keys(member.item)).collect()
             }
+            Item::Module(_) => unreachable!("modules are made last"),
         }
     }
 
@@ -419,7 +430,7 @@ impl Grower<'_> {
         if may_look_at_queues && self.rng.u8(..8) == 0 {
             return Place::Held(self.rng.usize(..QUEUES));
         }
-        self.any_number()
+        if self.rng.u8(..8) == 0 { Place::Time } else { self.any_number() }
     }
 
     fn queue(&mut self) -> Place {

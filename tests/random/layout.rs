@@ -1,48 +1,11 @@
 //! The manual's rules for what runs in which order.
 
 use crate::interpreter::WrongRule;
+use crate::phase_order::{self, Phase, Runs, Turns};
 use crate::spec::{
-    Block, BlockKind, Choice, Constraint, Entry, Item, Listing, Loop, Moment, Param, ParamKind,
-    Period, Place, Side, Spec, Subject,
+    Block, BlockKind, Choice, Constraint, Elements, Entry, Item, Listing, Loop, Moment, Param,
+    ParamKind, Place, Side, Spec, Subject,
 };
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Runs {
-    Startup,
-    AtChange(Moment),
-    BeforeSteps,
-    InStep,
-    AfterSteps,
-    Render,
-    Shutdown,
-}
-
-pub const BUILT_IN: [(&str, Runs); 15] = [
-    ("Startup", Runs::Startup),
-    ("Input", Runs::BeforeSteps),
-    ("Update", Runs::BeforeSteps),
-    ("Animation", Runs::BeforeSteps),
-    ("Forces", Runs::BeforeSteps),
-    ("BeforeMovement", Runs::BeforeSteps),
-    ("PhysicsUpdate", Runs::InStep),
-    ("Movement", Runs::InStep),
-    ("Collision", Runs::InStep),
-    ("OnCollision", Runs::InStep),
-    ("PostPhysicsUpdate", Runs::InStep),
-    ("PostUpdate", Runs::AfterSteps),
-    ("BeforeRender", Runs::AfterSteps),
-    ("Render", Runs::Render),
-    ("Shutdown", Runs::Shutdown),
-];
-
-pub struct Phase {
-    pub name: String,
-    pub runs: Runs,
-    pub repeat: u64,
-    pub every: Option<Period>,
-    /// Positions in `Layout::calls`, in running order.
-    pub calls: Vec<usize>,
-}
 
 /// One listing of a system.
 #[derive(Default)]
@@ -76,6 +39,16 @@ pub enum Header {
 }
 
 impl Header {
+    /// The number that a condition tests, or that a range or a matched expression is made from.
+    pub fn operand(self) -> Option<Place> {
+        match self {
+            Self::Condition(Block { place, .. })
+            | Self::For(Loop { over: Elements::Range(place), .. })
+            | Self::Match(Choice { subject: Subject::Remainder(place), .. }) => Some(place),
+            _ => None,
+        }
+    }
+
     pub fn is_edge(self) -> bool {
         matches!(self, Self::Condition(Block { kind: BlockKind::Enter | BlockKind::Exit, .. }))
     }
@@ -108,6 +81,12 @@ impl Call {
     pub fn variant(&self, subject: Subject) -> Option<usize> {
         let matches = |arm: &&Arm| arm.choice().is_some_and(|choice| choice.subject == subject);
         self.arms.iter().rfind(matches).map(|arm| arm.position)
+    }
+
+    /// How many of its arms can be checked, with or without a time.
+    pub fn judged_arms(&self, has_time: bool) -> usize {
+        let is_judged = |arm: &&Arm| has_time || arm.header.operand() != Some(Place::Time);
+        self.arms.iter().take_while(is_judged).count()
     }
 
     /// The position in `arms` of the first loop from `start` on.
@@ -178,6 +157,7 @@ struct Surroundings {
 #[derive(Default)]
 pub struct Layout {
     pub phases: Vec<Phase>,
+    pub phase_loops: Vec<Turns>,
     /// In list order.
     pub calls: Vec<Call>,
     /// The first arm of each block, after the arms around it.
@@ -188,48 +168,14 @@ pub struct Layout {
 impl Layout {
     /// `None` if the schedule would not compile.
     pub fn new(spec: &Spec, wrong_rule: Option<WrongRule>) -> Option<Self> {
-        let mut layout = Self::default();
-        let changes = [
-            ("scene exit", Runs::AtChange(Moment::Exit)),
-            ("scene enter", Runs::AtChange(Moment::Enter)),
-        ];
-        for (name, runs) in BUILT_IN.into_iter().chain(changes) {
-            let phase =
-                Phase { name: name.into(), runs, repeat: 1, every: None, calls: Vec::new() };
-            layout.add_phase(spec, phase)?;
-        }
+        let (phases, phase_loops) = phase_order::arrange(spec, wrong_rule)?;
+        let mut layout = Self { phases, phase_loops, ..Self::default() };
         layout.add_entries(spec, &spec.entries, &Surroundings::default())?;
         let precedes = layout.precedence()?;
         for call in crate::order::running_order(&layout.calls, &precedes, wrong_rule)? {
             layout.phases[layout.calls[call].phase].calls.push(call);
         }
         (wrong_rule.is_some() || crate::validity::is_valid(spec, &layout)).then_some(layout)
-    }
-
-    fn add_phase(&mut self, spec: &Spec, phase: Phase) -> Option<()> {
-        let is_in_steps = matches!(phase.every, Some(Period::Steps(_)));
-        if phase.runs == Runs::Render && phase.every.is_some()
-            || is_in_steps && phase.runs != Runs::InStep
-        {
-            return None;
-        }
-        let anchored = |side: Side| -> Vec<Phase> {
-            let own = spec.own_phases.iter();
-            own.filter(|own| own.anchor == phase.name && own.side == side)
-                .map(|own| Phase {
-                    name: own.name.clone(),
-                    runs: phase.runs,
-                    repeat: own.repeat.unwrap_or(1),
-                    every: own.every,
-                    calls: Vec::new(),
-                })
-                .collect()
-        };
-        let earlier = anchored(Side::Before);
-        let later = anchored(Side::After);
-        earlier.into_iter().try_for_each(|own| self.add_phase(spec, own))?;
-        self.phases.push(phase);
-        later.into_iter().try_for_each(|own| self.add_phase(spec, own))
     }
 
     fn add_entries(&mut self, spec: &Spec, entries: &[Entry], outer: &Surroundings) -> Option<()> {
@@ -247,6 +193,13 @@ impl Layout {
                 }
                 Entry::Transition(moment, body) => {
                     let inner = Surroundings { moment: Some(*moment), ..outer.clone() };
+                    self.add_entries(spec, body, &inner)?;
+                }
+                Entry::Module(module, body) => {
+                    let mut inner = outer.clone();
+                    inner.groups.push(self.nodes.len());
+                    let (item, groups) = (Item::Module(module.number), outer.groups.clone());
+                    self.nodes.push(Node { item, groups, constraints: Vec::new() });
                     self.add_entries(spec, body, &inner)?;
                 }
                 Entry::Parallel(body) => {
@@ -325,6 +278,7 @@ impl Layout {
                     self.add_listing(spec, member, &inner)?;
                 }
             }
+            Item::Module(_) => unreachable!("it is an entry of its own"),
         }
         rebind(listing, &mut self.calls[first_call..])
     }

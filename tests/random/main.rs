@@ -4,10 +4,11 @@
 //! |---|---|
 //! | `spec` | a schedule as data |
 //! | `grow` | makes a random spec |
+//! | `modules` | moves its entries into nested groups, and mounts some |
 //! | `script` | makes a random list of things for the caller to do |
 //! | `source` | prints specs as a program, with `driver.rs` as its `main` |
 //! | `batch` | compiles and runs that program |
-//! | `layout`, `order`, `validity`, `clock`, `queue`, `interpreter` | the manual's rules |
+//! | `phase_order`, `layout`, `order`, `validity`, `clock`, `queue`, `interpreter` | the manual's rules |
 //! | `scene_checks`, `routine_checks`, `queue_checks` | what must hold in any trace, whatever the interpreter says |
 //! | `shared` | what the systems compute, which the program and the interpreter both use |
 //!
@@ -23,7 +24,9 @@ mod clock;
 mod grow;
 mod interpreter;
 mod layout;
+mod modules;
 mod order;
+mod phase_order;
 #[path = "../support/programs.rs"]
 #[expect(dead_code, reason = "other tests use the rest")]
 mod programs;
@@ -79,7 +82,7 @@ fn disagreement(case: &Case, way: Way, wrong_rule: Option<WrongRule>) -> Option<
     let line = (0..longest).find(|&line| expected.get(line) != actual.get(line))?;
     Some(format!(
         "{}\n{way:?}: after\n{}\nthe interpreter has {:?}\nand the schedule has {:?}",
-        source::module(&case.spec),
+        source::module(&case.written),
         expected[line.saturating_sub(12)..line].join("\n"),
         expected.get(line),
         actual.get(line),
@@ -132,7 +135,8 @@ fn each_wrong_rule_is_noticed() {
 
 #[test]
 fn the_schedules_use_every_feature() {
-    let modules = CASES.iter().step_by(SCRIPTS_PER_SCHEDULE).map(|case| source::module(&case.spec));
+    let modules =
+        CASES.iter().step_by(SCRIPTS_PER_SCHEDULE).map(|case| source::module(&case.written));
     let modules: Vec<String> = modules.collect();
     for feature in source::FEATURES {
         let count = modules.iter().filter(|module| module.contains(feature)).count();

@@ -4,7 +4,8 @@
 use std::collections::BTreeMap;
 
 use crate::batch::Case;
-use crate::layout::{Layout, Runs};
+use crate::layout::Layout;
+use crate::phase_order::Runs;
 use crate::shared::Way;
 use crate::spec::{Moment, Subject};
 use crate::{CASES, source};

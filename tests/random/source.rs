@@ -1,8 +1,9 @@
 //! Prints specs as Rust.
 
 use crate::spec::{
-    Block, BlockKind, Choice, Constraint, Elements, Entry, Item, Iteration, Listing, Loop, Moment,
-    OwnPhase, Param, ParamKind, Period, Place, Side, Spec, Subject, System,
+    Block, BlockKind, Choice, Constraint, Count, Elements, Entry, Item, Iteration, Listing, Loop,
+    Module, Moment, Mount, OwnPhases, Param, ParamKind, Period, PhaseForm, PhaseItem, Place, Side,
+    Spec, Subject, System,
 };
 
 /// Pieces of source that several of the schedules must have.
@@ -59,6 +60,14 @@ pub const FEATURES: &[&str] = &[
     "(n)] ",
     "(i)] ",
     ".len() as u64",
+    "[[Own",
+    "] repeat ",
+    " repeat state.",
+    "before Own",
+    "time.substep()",
+    "(state = game)",
+    "(state = unit",
+    ": { phases: [[",
 ];
 
 /// The lines before a module and before a fused loop, each with a number, and after such a loop.
@@ -87,28 +96,81 @@ pub fn module(spec: &Spec) -> String {
     for (number, members) in spec.groups.iter().enumerate() {
         module += &format!("group! {{ pub g{number}: [{}] }}\n", list(members.iter().map(listing)));
     }
-    let fused = schedule("Loop", "observe: true,", spec);
-    if !fused.contains("#[fused]") {
-        return module + &fused + "type Unfused = Loop;\n";
+    let mut with_twin = spec.clone();
+    module += &module_groups(&mut with_twin.entries, spec);
+    module += &schedule("Loop", "observe: true,", spec);
+    if !module.contains("#[fused]") {
+        return module + "type Unfused = Loop;\n";
     }
-    let mut twin = spec.clone();
-    twin.unfuse(&|_| true);
-    module + &fused + &schedule("Unfused", "", &twin)
+    with_twin.unfuse(&|_| true);
+    flatten(&mut with_twin.entries);
+    module + &schedule("Unfused", "", &with_twin)
+}
+
+fn flatten(list: &mut Vec<Entry>) {
+    for mut entry in std::mem::take(list) {
+        entry.lists().into_iter().for_each(flatten);
+        match entry {
+            Entry::Module(_, body) => list.extend(body),
+            _ => list.push(entry),
+        }
+    }
+}
+
+/// The `group!` of each module in `list`, at any depth.
+fn module_groups(list: &mut [Entry], spec: &Spec) -> String {
+    let mut text = String::new();
+    for entry in list {
+        if let Entry::Module(module, body) = entry {
+            let mut content = format!("[{}]", entries(body));
+            if module.has_phases {
+                content = format!("{{ phases: [{}], systems: {content} }}", own_phases(spec));
+            }
+            if module.has_free_names {
+                content = content.replace("[state.", "[*").replace("state.", "");
+            }
+            text += &format!("group! {{ {}: {content} }}\n", name(Item::Module(module.number)));
+        }
+        let inner: String = entry.lists().into_iter().map(|one| module_groups(one, spec)).collect();
+        text += &match entry {
+            Entry::For(Loop { fused: Some(number), .. }, _) => marked(*number, &inner),
+            _ => inner,
+        };
+    }
+    text
+}
+
+fn module_listing(module: &Module) -> String {
+    let name = name(Item::Module(module.number));
+    match &module.mount {
+        None => name,
+        Some(Mount::Game) => format!("{name}(state = game)"),
+        Some(Mount::Unit(fields)) => {
+            let rebindings = fields.iter().map(|field| format!("{field} = state.{field}"));
+            format!("{name}(state = unit, {})", list(rebindings))
+        }
+    }
 }
 
 fn schedule(name: &str, more_keys: &str, spec: &Spec) -> String {
     let entries = entries(&spec.entries);
-    let join = match (entries.contains("parallel"), spec.uses_threads) {
+    let forks = entries.clone() + &module_groups(&mut spec.entries.clone(), spec);
+    let join = match (forks.contains("parallel"), spec.uses_threads) {
         (false, _) => "",
         (true, true) => "join: rayon::join,",
         (true, false) => "join: backwards,",
     };
+    let whole = match &spec.entries[..] {
+        [Entry::Module(module, _)] => module.clone(),
+        _ => Module::default(),
+    };
+    let (state, prefix) = if whole.mount.is_some() { ("World", "game.") } else { ("Game", "") };
     let rate = spec.rate;
-    let phases = list(spec.own_phases.iter().map(own_phase));
-    let outputs = list(spec.outputs.iter().map(|&queue| place(Place::Queue(queue))));
+    let phases = if whole.has_phases { String::new() } else { own_phases(spec) };
+    let outputs = list(spec.outputs.iter().map(|queue| format!("{prefix}q{queue}")));
     format!(
         "schedule! {{ struct {name} {{
-    state: Game, host: u64, target: u64, error: Failure, rate: {rate}, {more_keys} {join}
+    state: {state}, host: u64, target: u64, error: Failure, rate: {rate}, {more_keys} {join}
     phases: [{phases}], outputs: [{outputs}],
     systems: [{entries}],
 }} }}\n"
@@ -130,10 +192,11 @@ fn name(item: Item) -> String {
     match item {
         Item::System(number) => format!("s{number}"),
         Item::Group(number) => format!("g{number}"),
+        Item::Module(number) => format!("module{number}"),
     }
 }
 
-fn place(place: Place) -> String {
+pub fn place(place: Place) -> String {
     match place {
         Place::Field(field) => FIELD_NAMES[field].into(),
         Place::Pair(half) => format!("pair.{half}"),
@@ -149,13 +212,29 @@ fn place(place: Place) -> String {
         Place::Counter => "i".into(),
         Place::Named => "n".into(),
         Place::Held(queue) => format!("q{queue}.len() as u64"),
+        Place::Time => "(time.steps() + time.substep() as u64)".into(),
     }
 }
 
-fn own_phase(phase: &OwnPhase) -> String {
-    let mut text = format!("{} {} {}", phase.name, side(phase.side), phase.anchor);
-    if let Some(count) = phase.repeat {
-        text += &format!(" repeat {count}");
+fn own_phases(spec: &Spec) -> String {
+    let declaration = |OwnPhases { item, side: which, anchor }: &OwnPhases| {
+        phase_item(item, &format!(" {} {anchor}", side(*which)))
+    };
+    list(spec.own_phases.iter().map(declaration))
+}
+
+fn phase_item(phase: &PhaseItem, anchor: &str) -> String {
+    let mut text = match &phase.form {
+        PhaseForm::Name(name) => name.clone(),
+        PhaseForm::Brackets(items) => {
+            format!("[{}]", list(items.iter().map(|inner| phase_item(inner, ""))))
+        }
+    };
+    text += anchor;
+    match phase.repeat {
+        Some(Count::Constant(count)) => text += &format!(" repeat {count}"),
+        Some(Count::Remainder(place)) => text += &format!(" repeat {} % 3", expression(place)),
+        None => {}
     }
     match phase.every {
         Some(Period::Millis(millis)) => text += &format!(" every Duration::from_millis({millis})"),
@@ -217,7 +296,9 @@ fn reading(position: usize, kind: ParamKind) -> String {
         ParamKind::Copy => "run.see(@);",
         ParamKind::Read | ParamKind::Write | ParamKind::Host | ParamKind::Target => "run.see(*@);",
         ParamKind::WholeState => "run.see_all(@.numbers());",
-        ParamKind::Time => "run.see_all([nanos(@.delta()), nanos(@.elapsed()), @.steps()]);",
+        ParamKind::Time => {
+            "run.see_all([nanos(@.delta()), nanos(@.elapsed()), @.steps(), @.substep().into()]);"
+        }
         ParamKind::RealTime => "run.see_all([nanos(@.delta()), nanos(@.elapsed())]);",
         ParamKind::Reader => "run.see_all(@.copied());",
         ParamKind::EachByReference => "run.see_event(*@);",
@@ -277,6 +358,7 @@ fn entries(entries: &[Entry]) -> String {
 fn entry(entry: &Entry) -> String {
     match entry {
         Entry::Listing(one) => listing(one),
+        Entry::Module(module, _) => module_listing(module),
         Entry::Parallel(body) => format!("parallel {{ {} }}", entries(body)),
         Entry::For(header, body) => for_loop(*header, body),
         Entry::Transition(Moment::Enter, body) => format!("enter {{ {} }}", entries(body)),
@@ -307,12 +389,23 @@ fn header(block: &Block) -> String {
 }
 
 fn expression(number: Place) -> String {
-    format!("{}{}", if number.is_name() { "" } else { "state." }, place(number))
+    format!(
+        "{}{}",
+        if number.is_name() || number == Place::Time { "" } else { "state." },
+        place(number)
+    )
 }
 
-/// A fused loop has marks around it, by which a refusal is traced to it.
+/// A fused loop and its modules have marks around them, by which a refusal is traced to the loop.
+fn marked(number: usize, text: &str) -> String {
+    format!("\n{LOOP_BEGINS}{number}\n{text}\n{LOOP_ENDS}\n")
+}
+
 fn for_loop(header: Loop, body: &[Entry]) -> String {
-    let units = "Unit { u, v, mail, parts } in state.units";
+    let units = match body {
+        [Entry::Module(Module { mount: Some(Mount::Unit(_)), .. }, _)] => "unit in state.units",
+        _ => "Unit { u, v, mail, parts } in state.units",
+    };
     let elements = match header.over {
         Elements::Units(Iteration::Place) => units.into(),
         Elements::Units(Iteration::IterMut) => format!("{units}.iter_mut()"),
@@ -326,7 +419,7 @@ fn for_loop(header: Loop, body: &[Entry]) -> String {
     };
     let text = format!("for {elements} {{ {} }}", entries(body));
     match header.fused {
-        Some(number) => format!("\n{LOOP_BEGINS}{number}\n#[fused] {text}\n{LOOP_ENDS}\n"),
+        Some(number) => marked(number, &format!("#[fused] {text}")),
         None => text,
     }
 }

@@ -6,7 +6,7 @@ pub const QUEUES: usize = 3;
 #[derive(Clone, Default)]
 pub struct Spec {
     pub rate: u32,
-    pub own_phases: Vec<OwnPhase>,
+    pub own_phases: Vec<OwnPhases>,
     pub systems: Vec<System>,
     pub groups: Vec<Vec<Listing>>,
     pub entries: Vec<Entry>,
@@ -36,12 +36,30 @@ pub enum Side {
 }
 
 #[derive(Clone)]
-pub struct OwnPhase {
-    pub name: String,
+pub struct OwnPhases {
+    pub item: PhaseItem,
     pub side: Side,
     pub anchor: String,
-    pub repeat: Option<u64>,
+}
+
+#[derive(Clone)]
+pub struct PhaseItem {
+    pub form: PhaseForm,
+    pub repeat: Option<Count>,
     pub every: Option<Period>,
+}
+
+#[derive(Clone)]
+pub enum PhaseForm {
+    Name(String),
+    Brackets(Vec<PhaseItem>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Count {
+    Constant(u64),
+    /// `place % 3`
+    Remainder(Place),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -87,13 +105,15 @@ pub enum Place {
     Named,
     /// How many events a queue of the state holds. Only conditions read it.
     Held(usize),
+    /// `time.steps()` plus `time.substep()`. Only conditions and headers read it.
+    Time,
 }
 
 impl Place {
     /// Whether a pattern binds it.
     pub fn is_name(self) -> bool {
-        use Place::{Field, Held, List, ListAt, Pair, Queue};
-        !matches!(self, Field(_) | Pair(_) | List(_) | ListAt(_) | Queue(_) | Held(_))
+        use Place::{Field, Held, List, ListAt, Pair, Queue, Time};
+        !matches!(self, Field(_) | Pair(_) | List(_) | ListAt(_) | Queue(_) | Held(_) | Time)
     }
 }
 
@@ -139,6 +159,8 @@ impl ParamKind {
 pub enum Item {
     System(usize),
     Group(usize),
+    /// No constraint names one.
+    Module(usize),
 }
 
 /// Always written with `?`, as the item may not be listed.
@@ -179,6 +201,26 @@ pub enum Entry {
     },
     Transition(Moment, Vec<Entry>),
     For(Loop, Vec<Entry>),
+    Module(Module, Vec<Entry>),
+}
+
+/// A group that is listed once, and stands for entries of the schedule.
+#[derive(Clone, Default)]
+pub struct Module {
+    pub number: usize,
+    /// Its headers say `a`, and not `state.a`.
+    pub has_free_names: bool,
+    /// It declares the schedule's own phases.
+    pub has_phases: bool,
+    pub mount: Option<Mount>,
+}
+
+#[derive(Clone)]
+pub enum Mount {
+    /// The module is the whole schedule, whose state is a struct around the game.
+    Game,
+    /// The module is the body of a loop over the units. Rebindings give it these fields of the game.
+    Unit(Vec<String>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -334,6 +376,7 @@ impl Entry {
             Self::Block { then: body, .. }
             | Self::Parallel(body)
             | Self::For(_, body)
+            | Self::Module(_, body)
             | Self::Transition(_, body) => {
                 vec![body]
             }

@@ -2,7 +2,8 @@
 //!
 //! Which loops can be fused is left to the macro. The test checks that those it accepts are right.
 
-use crate::layout::{Arm, Call, Header, Layout, Phase, Runs};
+use crate::layout::{Arm, Call, Header, Layout};
+use crate::phase_order::{Phase, Runs};
 use crate::spec::{Elements, Iteration, Param, ParamKind, Place, Spec, Style, Subject};
 
 pub fn is_valid(spec: &Spec, layout: &Layout) -> bool {

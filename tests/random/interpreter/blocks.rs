@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use super::{Failure, Interpreter, Pass, WrongRule};
 use crate::clock::Time;
-use crate::layout::{Arm, Call, Header, Runs};
+use crate::layout::{Arm, Call, Header};
+use crate::phase_order::Runs;
 use crate::queue::{Hazard, Queue};
 use crate::spec::{Block, BlockKind, Choice, Place, Subject};
 
@@ -34,14 +35,18 @@ impl Interpreter<'_> {
         pass: Pass,
     ) -> Result<(), Failure> {
         let all = &self.layout.calls;
-        let loop_of = |call: usize| all[call].loop_from(start).map(|at| all[call].arms[at].number);
+        self.now.locals.time = time.steps + time.substep.unwrap_or(0);
+        let has_time = self.has_time(pass);
+        let judged = |call: usize| all[call].judged_arms(has_time);
+        let loop_at = |call: usize| all[call].loop_from(start).filter(|&at| at < judged(call));
+        let loop_of = |call: usize| loop_at(call).map(|at| all[call].arms[at].number);
         let mut chosen = Chosen::new();
         for run in calls.chunk_by(|&first, &second| {
             loop_of(first).is_some() && loop_of(first) == loop_of(second)
         }) {
             let call = &all[run[0]];
-            let next_loop = call.loop_from(start);
-            let end = next_loop.unwrap_or(call.arms.len());
+            let next_loop = loop_at(run[0]);
+            let end = next_loop.unwrap_or(judged(run[0]));
             let off = self.first_off(call, start..end, &mut chosen, pass);
             // A system in a loop may have ended an arm around the loop.
             let has_ended = |depth: &usize| !self.still_matches(call, *depth);
@@ -57,6 +62,11 @@ impl Interpreter<'_> {
             }
         }
         Ok(())
+    }
+
+    /// A block that names `time` is checked only where systems run.
+    pub(super) fn has_time(&self, pass: Pass) -> bool {
+        pass.runs_systems() || self.follows(WrongRule::TimeIsJudgedWithoutARun)
     }
 
     /// Checks the call's blocks at `depths`, and returns the one that keeps it from running.

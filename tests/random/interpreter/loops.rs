@@ -61,8 +61,9 @@ impl Interpreter<'_> {
 
     /// Whether conditions in the loop at `depth` turn a reader off for every element.
     fn is_off_for_all(&mut self, call: usize, depth: usize) -> bool {
-        let has_condition =
-            self.layout.calls[call].arms[depth..].iter().any(|arm| arm.as_loop().is_none());
+        let own = &self.layout.calls[call];
+        let judged = &own.arms[depth..own.judged_arms(self.has_time(Pass::Idle))];
+        let has_condition = judged.iter().any(|arm| arm.as_loop().is_none());
         has_condition
             && !self.follows(WrongRule::ReadersInLoopsSkipOnlyWhenTheyRun)
             && !self.is_on_for_any(call, depth)
@@ -70,8 +71,9 @@ impl Interpreter<'_> {
 
     fn is_on_for_any(&mut self, number: usize, start: usize) -> bool {
         let call = &self.layout.calls[number];
-        let next_loop = call.loop_from(start);
-        let end = next_loop.unwrap_or(call.arms.len());
+        let judged = call.judged_arms(self.has_time(Pass::Idle));
+        let next_loop = call.loop_from(start).filter(|&depth| depth < judged);
+        let end = next_loop.unwrap_or(judged);
         if self.first_off(call, start..end, &mut Chosen::new(), Pass::Idle).is_some() {
             return false;
         }

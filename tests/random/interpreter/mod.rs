@@ -2,7 +2,7 @@
 
 mod blocks;
 mod loops;
-mod periods;
+mod phase_loops;
 mod routines;
 mod scenes;
 mod simulation;
@@ -17,7 +17,8 @@ use self::routines::{Routine, Turns};
 use self::simulation::Simulation;
 pub use self::wrong_rules::WrongRule;
 use crate::clock::Time;
-use crate::layout::{Layout, Phase, Runs};
+use crate::layout::Layout;
+use crate::phase_order::Runs;
 use crate::queue::Queue;
 use crate::shared::{Action, Way};
 use crate::spec::{ParamKind, Spec};
@@ -192,14 +193,10 @@ impl Interpreter<'_> {
             self.has_step = true;
             let time = self.now.clock.begin_step();
             self.count_periods(&[Runs::InStep], time);
-            for phase in self.phases(Runs::InStep) {
-                self.phase(phase, time)?;
-            }
+            self.run_phases(&self.phases(Runs::InStep), 0, time, Pass::Run)?;
         }
         if steps == 0 {
-            for phase in self.phases(Runs::InStep) {
-                self.pass(phase, Time::default(), Pass::Stepless)?;
-            }
+            self.run_phases(&self.phases(Runs::InStep), 0, Time::default(), Pass::Stepless)?;
         } else {
             self.note_steps();
         }
@@ -219,31 +216,10 @@ impl Interpreter<'_> {
     }
 
     fn frame_phases(&mut self, runs: Runs) -> Result<(), Failure> {
-        for phase in self.phases(runs) {
+        for together in self.by_loop(&self.phases(runs), 0) {
             self.real = self.now.clock.real;
-            self.phase(phase, self.now.clock.frame_time())?;
-            if runs != Runs::Render {
-                self.look_for_pause();
-            }
+            self.run_phases(together, 0, self.now.clock.frame_time(), Pass::Run)?;
         }
-        Ok(())
-    }
-
-    fn repeat(&mut self, phase: usize, time: Time) -> Result<(), Failure> {
-        let Phase { repeat: count, runs, every, .. } = self.layout.phases[phase];
-        let real = self.real;
-        for part in 1..=count {
-            self.real = real.part(part, count);
-            self.pass(phase, time.part(part, count), Pass::Run)?;
-            if runs == Runs::Render {
-                continue;
-            }
-            if runs != Runs::InStep && count == 1 && every.is_none() {
-                self.look_for_pause();
-            }
-            self.check_scenes_after(phase)?;
-        }
-        self.real = real;
         Ok(())
     }
 }

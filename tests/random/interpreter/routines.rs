@@ -2,7 +2,7 @@
 
 use super::{Failure, Interpreter, Pass, WrongRule};
 use crate::clock::Time;
-use crate::layout::Runs;
+use crate::phase_order::Runs;
 use crate::spec::Moment;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

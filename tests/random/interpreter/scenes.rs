@@ -4,7 +4,8 @@ use super::routines::Routine;
 use super::simulation::Scene;
 use super::{Failure, Interpreter, WrongRule};
 use crate::clock::Time;
-use crate::layout::{Arm, Header, Runs};
+use crate::layout::{Arm, Header};
+use crate::phase_order::Runs;
 use crate::spec::{Block, BlockKind, Moment, ParamKind, Place, Subject};
 
 const SUBJECTS: [Subject; 2] = [Subject::Scene, Subject::Turn];
@@ -57,7 +58,7 @@ impl Interpreter<'_> {
     /// The time that a change of scene sees.
     pub(super) fn instant(&self, is_in_step: bool) -> Time {
         let steps = self.now.clock.frame_time().steps.saturating_sub(is_in_step.into());
-        Time { delta: 0, elapsed: self.now.clock.step_sum(), steps }
+        Time { delta: 0, elapsed: self.now.clock.step_sum(), steps, substep: None }
     }
 
     pub(super) fn check_scenes(

@@ -26,7 +26,7 @@ pub struct Simulation {
     pub is_running: bool,
     /// The last value of each `enter` and `exit`, by phase and block.
     pub edges: BTreeMap<(usize, usize), bool>,
-    /// The runs that each `every` phase owes.
+    /// The runs that each `every` owes.
     pub due: BTreeMap<usize, u64>,
     /// The arm that is entered, for each `#[next]` block.
     pub entered: BTreeMap<usize, usize>,
@@ -47,6 +47,8 @@ pub struct Locals {
     pub part: usize,
     /// By block: the `i` of each loop over numbers, and the `n` of each matched expression.
     pub values: BTreeMap<usize, u64>,
+    /// What `Place::Time` reads.
+    pub time: u64,
 }
 
 #[derive(Clone, Default)]
@@ -92,6 +94,7 @@ impl Simulation {
     pub fn value(&mut self, place: Place, arms: &[Arm]) -> u64 {
         match place {
             Place::Held(queue) => self.queues[queue].held() as u64,
+            Place::Time => self.locals.time,
             _ => *self.number(place, arms),
         }
     }
@@ -116,7 +119,9 @@ impl Simulation {
             Place::Room(field) => &mut self.scene.room[field],
             Place::Unit(field) => &mut self.units[self.locals.unit].numbers[field],
             Place::Turn => &mut self.scene.z,
-            Place::Queue(_) | Place::Inbox | Place::Mail | Place::Held(_) => panic!("not a number"),
+            Place::Queue(_) | Place::Inbox | Place::Mail | Place::Held(_) | Place::Time => {
+                panic!("not a number")
+            }
         }
     }
 

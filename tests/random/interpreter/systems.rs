@@ -102,7 +102,9 @@ impl Interpreter<'_> {
                 ParamKind::WholeState => self.now.numbers.to_vec(),
                 ParamKind::Host => vec![self.host],
                 ParamKind::Target => vec![self.target],
-                ParamKind::Time => vec![time.delta, time.elapsed, time.steps],
+                ParamKind::Time => {
+                    vec![time.delta, time.elapsed, time.steps, time.substep.unwrap_or(0)]
+                }
                 ParamKind::RealTime => vec![self.real.delta, self.real.elapsed],
                 ParamKind::Reader => match self.windows.get(&(number, position)) {
                     Some(_) if self.has_read_its_windows => Vec::new(),

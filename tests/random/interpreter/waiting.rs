@@ -3,7 +3,8 @@
 
 use super::{Failure, Interpreter, Pass, WrongRule};
 use crate::clock::Time;
-use crate::layout::{Call, Runs};
+use crate::layout::Call;
+use crate::phase_order::{Phase, Runs, Turns};
 use crate::queue::Hazard;
 use crate::spec::{ParamKind, Place, Subject};
 
@@ -26,7 +27,10 @@ impl Interpreter<'_> {
     /// The readers of a step or a period, each with a queue.
     fn waiting_readers(&self) -> Vec<(usize, Place)> {
         let phases = self.layout.phases.iter();
-        let waiting = phases.filter(|phase| phase.runs == Runs::InStep || phase.every.is_some());
+        let is_periodic = |phase: &Phase| {
+            phase.loops.iter().any(|&one| matches!(self.layout.phase_loops[one], Turns::Every(..)))
+        };
+        let waiting = phases.filter(|phase| phase.runs == Runs::InStep || is_periodic(phase));
         self.readers_among(&Vec::from_iter(waiting.flat_map(|phase| phase.calls.clone())))
     }
 
@@ -118,6 +122,9 @@ impl Interpreter<'_> {
             self.skip_pause(&readers);
         }
         for run in calls.chunk_by(|&first, &second| all[first].phase == all[second].phase) {
+            if self.is_counted_out(all[run[0]].phase) {
+                continue;
+            }
             let is_of_step = self.layout.phases[all[run[0]].phase].runs == Runs::InStep;
             let delta = if is_of_step { self.now.clock.step_length() } else { 0 };
             self.real = Time { delta: 0, ..self.now.clock.real };

@@ -46,4 +46,10 @@ wrong_rules! {
     NothingWaitsForStartup,
     AConditionOutlivesItsScene,
     AScaleOfZeroIsAnIf,
+    HooksStandOutside,
+    PhasesInBracketsRepeatAlone,
+    ACountIsReadBeforeEachRun,
+    ACountOfZeroHoldsEvents,
+    TheSubstepIsTheInnermost,
+    TimeIsJudgedWithoutARun,
 }
