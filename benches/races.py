@@ -49,16 +49,16 @@ class Program:
             times.setdefault(workload, {})[contender] = float(nanos)
         return times
 
-    def instructions(self, workload: str, contender: str) -> float:
+    def instructions(self, workload: str, contender: str, frames: int = 1000) -> float:
         """For one frame. The difference of two runs leaves the set-up out."""
 
-        def total(frames: int) -> int:
+        def total(count: int) -> int:
             valgrind = ["valgrind", "--tool=callgrind", "--callgrind-out-file=/dev/null"]
-            command = [*valgrind, str(self.path), "count", workload, contender, str(frames)]
+            command = [*valgrind, str(self.path), "count", workload, contender, str(count)]
             log = subprocess.run(command, check=True, capture_output=True, text=True).stderr
             return int(re.findall(r"Collected : (\d+)", log)[0])
 
-        return (total(2000) - total(1000)) / 1000
+        return (total(2 * frames) - total(frames)) / frames
 
     def recorded_bytes(self, entities: int) -> int:
         return int(subprocess.run([self.path, "record", str(entities)], check=True, stdout=subprocess.PIPE).stdout)
@@ -150,9 +150,9 @@ def ratio_table(samples: Samples, workloads: list[str], baseline: str = "") -> T
     return [["", *map(heading, workloads)], *rows]
 
 
-def instruction_table(program: Program, samples: Samples, workloads: list[str]) -> Table:
+def instruction_table(program: Program, samples: Samples, workloads: list[str], frames: int = 1000) -> Table:
     def cell(workload: str, contender: str) -> str:
-        return f"{program.instructions(workload, contender):,.0f}" if contender in samples.contenders(workload) else ""
+        return f"{program.instructions(workload, contender, frames):,.0f}" if contender in samples.contenders(workload) else ""
 
     rows = [[label(contender), *(cell(workload, contender) for workload in workloads)] for contender in samples.contenders(workloads[0])]
     return [["", *map(heading, workloads)], *rows]

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs every benchmark, and rewrites the tables and the chart of docs/benchmarks.md.
 
-Give some of `sequential`, `particles`, `servers`, `recording`, `parallel` and `builds` to run only those. It needs valgrind.
+Give some of `sequential`, `solver`, `particles`, `servers`, `recording`, `parallel` and `builds` to run only those. It needs valgrind.
 """
 
 import statistics
@@ -51,6 +51,13 @@ def sequential() -> None:
     publish("scene instructions", instruction_table(program, samples, ["scenes"]))
     publish("event instructions", instruction_table(program, samples, ["events"]))
     publish("debug", ratio_table(Samples([Program.debug().race(compared)]), compared))
+
+
+def solver() -> None:
+    workloads = [f"solver {size}" for size in (10, 100, 10_000)]
+    samples = sample("peers", workloads)
+    publish("solver", ratio_table(samples, workloads))
+    publish("solver instructions", instruction_table(Program.release("peers"), samples, workloads, frames=50))
 
 
 def particles() -> None:
@@ -107,7 +114,7 @@ def build_times() -> None:
     publish("large builds", builds.large_builds())
 
 
-PARTS: dict[str, Callable[[], None]] = {"sequential": sequential, "particles": particles, "servers": servers, "recording": recording, "parallel": parallel, "builds": build_times}
+PARTS: dict[str, Callable[[], None]] = {"sequential": sequential, "solver": solver, "particles": particles, "servers": servers, "recording": recording, "parallel": parallel, "builds": build_times}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(PARTS):

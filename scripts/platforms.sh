@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Checks what `.ci/run` cannot afford to. Give the names of checks to run only those.
-#   window   the platformer, with real keys
+#   window   the platformer and the rope bridge, with real keys
 #   recipes  the manual's programs for macroquad and winit, with real keys
 #   browser  the manual's WebAssembly game, in Chromium
 #   targets  the builds for WebAssembly and for a microcontroller
@@ -42,9 +42,22 @@ play_platformer() {
   wait "$game"
 }
 
+# Prints the game's closing line.
+play_bridge() {
+  target/debug/bridge &
+  local game=$!
+  focus 'Rope bridge' >/dev/null
+  xdotool sleep 1 key Up sleep 0.3 key Up sleep 0.3 key Down sleep 0.3 key space sleep 1 key Escape
+  wait "$game"
+}
+
 window() {
-  cargo build --locked -p platformer
+  cargo build --locked -p platformer -p bridge
   local ending
+  ending=$(on_a_screen play_bridge)
+  echo "$ending"
+  [[ $ending == *' substeps=16 bodies=52 '* ]] || fail 'the keys did not reach the bridge'
+
   ending=$(on_a_screen play_platformer)
   echo "$ending"
   [[ $ending == *' jumps=6 '* ]] || fail 'six presses in the game were not six jumps'

@@ -16,6 +16,7 @@ mod peers;
 mod recording;
 mod rooms;
 mod scenes;
+mod substeps;
 mod timeline;
 mod workloads;
 
@@ -44,6 +45,7 @@ fn contenders(workload: &str) -> Result<Vec<Contender>, Box<dyn Error>> {
         #[cfg(feature = "recording")]
         ("recording", count) => recording::contenders(count.parse()?),
         ("rooms", _) => rooms::contenders(),
+        ("solver", count) => substeps::contenders(count.parse()?),
         ("timeline", count) => timeline::contenders(count.parse()?),
         ("particles", count) => particles::contenders(count.parse()?),
         #[cfg(feature = "parallel")]

@@ -1,5 +1,7 @@
 //! What moves by its own will: the player, the enemies and the lift.
 
+use std::time::Duration;
+
 use hecs::World;
 use phases::{EventReader, EventWriter, Time, group, system};
 use rapier2d::prelude::*;
@@ -24,7 +26,20 @@ pub struct Lift {
     pub travel: f32,
 }
 
-group! { pub all: [run, jump, think, walk, move_lifts] }
+group! {
+    pub all: {
+        phases: [Think before PhysicsUpdate every Duration::from_millis(100)],
+        systems: [
+            wish_to_jump,
+            if hit_stop.is_finished() {
+                run,
+                jump,
+                for (enemy, pose, body) in world.query_mut::<(&mut Enemy, &mut Pose, &Body)>() { think, walk },
+                for (lift, body) in world.query_mut::<(&Lift, &Body)>() { move_lift },
+            },
+        ],
+    }
+}
 
 #[system(order = PhysicsUpdate)]
 pub fn run(
@@ -88,49 +103,48 @@ pub fn jump(
 
 /// An enemy patrols, charges a player that it sees, and turns at walls and edges.
 #[system(order = Think)]
-pub fn think(world: &mut World, physics: &PhysicsWorld, player: &Player) {
-    let prey = &physics.bodies[player.body];
-    for (enemy, pose, &Body(own)) in world.query_mut::<(&mut Enemy, &mut Pose, &Body)>() {
-        let offset = prey.translation() - physics.bodies[own].translation();
-        let looks_at =
-            |direction: f32| probe(physics, own, Vector::ZERO, Vector::X * direction, 5.0);
-        pose.lit = looks_at(offset.x.signum()).is_some_and(|seen| std::ptr::eq(seen, prey));
-        if pose.lit {
-            pose.facing = offset.x.signum();
-        }
-        let ahead = Vector::X * pose.facing;
-        let is_edge = probe(physics, own, ahead * 0.7, -Vector::Y, 0.9).is_none();
-        let is_wall = !pose.lit && probe(physics, own, Vector::ZERO, ahead, 0.75).is_some();
-        let is_far =
-            !pose.lit && (physics.bodies[own].translation().x - enemy.home) * pose.facing > 3.0;
-        if (is_edge || is_wall || is_far) && !pose.lit {
-            pose.facing = -pose.facing;
-        }
-        enemy.speed = pose.facing
-            * if !pose.lit {
-                1.5
-            } else if is_edge {
-                0.0
-            } else {
-                3.0
-            };
+pub fn think(
+    enemy: &mut Enemy,
+    pose: &mut Pose,
+    body: &Body,
+    physics: &PhysicsWorld,
+    player: &Player,
+) {
+    let (own, prey) = (body.0, &physics.bodies[player.body]);
+    let offset = prey.translation() - physics.bodies[own].translation();
+    let looks_at = |direction: f32| probe(physics, own, Vector::ZERO, Vector::X * direction, 5.0);
+    pose.lit = looks_at(offset.x.signum()).is_some_and(|seen| std::ptr::eq(seen, prey));
+    if pose.lit {
+        pose.facing = offset.x.signum();
     }
+    let ahead = Vector::X * pose.facing;
+    let is_edge = probe(physics, own, ahead * 0.7, -Vector::Y, 0.9).is_none();
+    let is_wall = !pose.lit && probe(physics, own, Vector::ZERO, ahead, 0.75).is_some();
+    let is_far =
+        !pose.lit && (physics.bodies[own].translation().x - enemy.home) * pose.facing > 3.0;
+    if (is_edge || is_wall || is_far) && !pose.lit {
+        pose.facing = -pose.facing;
+    }
+    enemy.speed = pose.facing
+        * if !pose.lit {
+            1.5
+        } else if is_edge {
+            0.0
+        } else {
+            3.0
+        };
 }
 
 #[system(order = PhysicsUpdate)]
-pub fn walk(world: &mut World, physics: &mut PhysicsWorld) {
-    for (enemy, body) in world.query_mut::<(&Enemy, &Body)>() {
-        let body = &mut physics.bodies[body.0];
-        body.set_linvel(body.linvel().with_x(enemy.speed), true);
-    }
+pub fn walk(enemy: &Enemy, body: &Body, physics: &mut PhysicsWorld) {
+    let body = &mut physics.bodies[body.0];
+    body.set_linvel(body.linvel().with_x(enemy.speed), true);
 }
 
 /// Game code says where a lift is to be, and rapier works out the speed that carries its riders.
 #[system(order = PhysicsUpdate)]
-pub fn move_lifts(world: &mut World, physics: &mut PhysicsWorld, score: &Score) {
+pub fn move_lift(lift: &Lift, body: &Body, physics: &mut PhysicsWorld, score: &Score) {
     let part = 0.5 - 0.5 * (score.time.as_secs_f32() * 0.8).cos();
-    for (lift, body) in world.query_mut::<(&Lift, &Body)>() {
-        physics.bodies[body.0]
-            .set_next_kinematic_translation(lift.start + Vector::X * lift.travel * part);
-    }
+    physics.bodies[body.0]
+        .set_next_kinematic_translation(lift.start + Vector::X * lift.travel * part);
 }

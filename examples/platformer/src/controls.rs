@@ -1,12 +1,14 @@
 //! The keyboard, and the keys that play with time.
 
-use phases::{Clock, ClockError, EventWriter, system};
+use phases::{Clock, ClockError, EventWriter, group, system};
 
 use crate::game::{Key, Keyboard, Stick};
 use crate::view::View;
 
 pub const RATE: u32 = 60;
 const LOW_RATE: u32 = 15;
+
+group! { pub in_level: [control_time, exit { resume_time }] }
 
 /// Held keys are copied in every frame, paused or not, so none can stick. A jump would wait for the
 /// next step, so one that is pressed in a pause is dropped.

@@ -13,7 +13,8 @@ pub struct Particle {
     pub life: f32,
 }
 
-group! { pub all: [scatter, drift] }
+group! { pub all: [scatter, for particle in particles { drift }, sweep] }
+group! { pub in_level: [enter { clear }] }
 
 #[system(order = PostUpdate)]
 pub fn scatter(
@@ -33,13 +34,15 @@ pub fn scatter(
 }
 
 #[system(order = Animation)]
-pub fn drift(particles: &mut Vec<Particle>, time: Time) {
-    particles.retain_mut(|particle| {
-        particle.speed.y -= 14.0 * time.delta_secs();
-        particle.at += particle.speed * time.delta_secs();
-        particle.life -= time.delta_secs() * if particle.kind == Kind::Goal { 0.5 } else { 1.8 };
-        particle.life > 0.0
-    });
+pub fn drift(particle: &mut Particle, time: Time) {
+    particle.speed.y -= 14.0 * time.delta_secs();
+    particle.at += particle.speed * time.delta_secs();
+    particle.life -= time.delta_secs() * if particle.kind == Kind::Goal { 0.5 } else { 1.8 };
+}
+
+#[system(order = Animation, after = drift)]
+pub fn sweep(particles: &mut Vec<Particle>) {
+    particles.retain(|particle| particle.life > 0.0);
 }
 
 #[system]

@@ -3,13 +3,21 @@
 use std::sync::mpsc;
 
 use hecs::{Entity, World};
-use phases::{EventWriter, Time, system};
+use phases::{EventWriter, Time, group, system};
 use rapier2d::prelude::*;
 
 use crate::game::{Body, Kind, Player, Pose, Touch};
 
 /// In tiles a second. At 15 Hz, a faster fall could pass through a platform.
 const SPEED_LIMIT: f32 = 18.0;
+
+group! {
+    pub all: [
+        if hit_stop.is_finished() { step },
+        limit_speed,
+        for (pose, body) in world.query_mut::<(&mut Pose, &Body)>() { copy_pose },
+    ]
+}
 
 /// rapier reports contacts from inside its step, where nothing may be changed. So they are
 /// collected here, and the callbacks run in `OnCollision`.
@@ -49,13 +57,11 @@ pub fn limit_speed(physics: &mut PhysicsWorld) {
 }
 
 #[system(order = PostPhysicsUpdate)]
-pub fn copy_poses(world: &mut World, physics: &PhysicsWorld, time: Time) {
-    for (pose, body) in world.query_mut::<(&mut Pose, &Body)>() {
-        let body = &physics.bodies[body.0];
-        if !body.is_fixed() {
-            pose.position.set(body.translation(), time);
-            pose.angle.set(body.rotation().angle(), time);
-        }
+pub fn copy_pose(pose: &mut Pose, body: &Body, physics: &PhysicsWorld, time: Time) {
+    let body = &physics.bodies[body.0];
+    if !body.is_fixed() {
+        pose.position.set(body.translation(), time);
+        pose.angle.set(body.rotation().angle(), time);
     }
 }
 

@@ -7,7 +7,17 @@ use rapier2d::prelude::*;
 use crate::game::{Body, Burst, Home, Kind, Player, Pose, Score, Touch};
 use crate::scenes::Outcome;
 
-group! { pub all: [count_hit_stop, collect, fight, reach_flag, respawn, return_crates] }
+group! {
+    pub all: [
+        if hit_stop.is_finished() { count_time },
+        count_hit_stop,
+        collect,
+        fight,
+        reach_flag,
+        respawn,
+        for (home, pose, body) in world.query_mut::<(&Home, &mut Pose, &Body)>() { return_crate },
+    ]
+}
 
 #[system(order = PhysicsUpdate)]
 pub fn count_time(score: &mut Score, time: Time) {
@@ -88,7 +98,7 @@ pub fn reach_flag(
 }
 
 /// In a step, not in `BeforeMovement`, so that it comes at the same step at every frame rate.
-#[system(order = PostPhysicsUpdate, before = copy_poses)]
+#[system(order = PostPhysicsUpdate, before = copy_pose)]
 pub fn respawn(
     player: &mut Player,
     world: &mut World,
@@ -117,14 +127,12 @@ pub fn respawn(
 }
 
 /// One wall cannot be climbed without a crate, so none may be lost for good.
-#[system(order = PostPhysicsUpdate, before = copy_poses)]
-pub fn return_crates(world: &mut World, physics: &mut PhysicsWorld) {
-    for (home, pose, body) in world.query_mut::<(&Home, &mut Pose, &Body)>() {
-        let body = &mut physics.bodies[body.0];
-        if body.translation().y < -2.0 {
-            body.set_translation(home.0 + Vector::Y * 3.0, true);
-            body.set_linvel(Vector::ZERO, true);
-            pose.position.teleport(body.translation());
-        }
+#[system(order = PostPhysicsUpdate, before = copy_pose)]
+pub fn return_crate(home: &Home, pose: &mut Pose, body: &Body, physics: &mut PhysicsWorld) {
+    let body = &mut physics.bodies[body.0];
+    if body.translation().y < -2.0 {
+        body.set_translation(home.0 + Vector::Y * 3.0, true);
+        body.set_linvel(Vector::ZERO, true);
+        pose.position.teleport(body.translation());
     }
 }

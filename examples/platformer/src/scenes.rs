@@ -5,12 +5,19 @@ use std::hash::{Hash, Hasher};
 use std::time::Duration;
 
 use hecs::World;
-use phases::{EventReader, Events, Interpolated, Time, Timer, system};
+use phases::{EventReader, Events, Interpolated, Time, Timer, group, system};
 use rapier2d::prelude::{PhysicsWorld, Vector};
 
+use crate::draw::menus;
 use crate::game::{Key, Player, Score, Touch};
 use crate::level::{self, MAPS};
-use crate::script::Script;
+use crate::script::{self, Script};
+
+group! { pub on_title: [script::menu(shown_for = title.shown_for), Title::wait, menus::title] }
+group! { pub in_level: [finish, exit { keep_record }] }
+group! {
+    pub on_results: [script::menu(shown_for = results.shown_for), Results::wait, menus::results]
+}
 
 #[derive(Hash)]
 #[expect(clippy::large_enum_variant, reason = "there is one scene at a time")]

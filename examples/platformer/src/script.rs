@@ -4,11 +4,19 @@
 use std::time::Duration;
 
 use hecs::World;
-use phases::{EventWriter, system};
+use phases::{EventWriter, group, system};
 use rapier2d::prelude::{PhysicsWorld, Vector};
 
 use crate::actors::{Enemy, Lift};
 use crate::game::{Key, Player, Pose, Stick};
+
+group! {
+    pub all: { phases: [Script before PhysicsUpdate], systems: [if hit_stop.is_finished() { play }] }
+}
+
+group! {
+    pub menu: { phases: [Script before PhysicsUpdate], systems: [if is_scripted { press_on }] }
+}
 
 #[derive(Default)]
 pub struct Script {

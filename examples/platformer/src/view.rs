@@ -2,10 +2,12 @@
 
 use std::f32::consts::{PI, TAU};
 
-use phases::{Alpha, Clock, Interpolated, Time, system};
+use phases::{Alpha, Clock, Interpolated, Time, group, system};
 use rapier2d::prelude::{PhysicsWorld, Vector};
 
 use crate::game::{Player, Pose};
+
+group! { pub in_level: [follow, aim] }
 
 #[derive(Clone, Copy, Default)]
 pub struct View {
@@ -52,7 +54,7 @@ pub fn follow(
     camera.set(camera.current().lerp(goal, 1.0 - (-4.0 * time.delta_secs()).exp()), time);
 }
 
-#[system(order = BeforeRender)]
+#[system(order = BeforeRender, after = watch_clock)]
 pub fn aim(view: &mut View, camera: &Interpolated<Vector>) {
     view.centre = view.position(camera);
 }

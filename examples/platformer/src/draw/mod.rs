@@ -6,10 +6,24 @@ pub mod menus;
 pub mod overlay;
 
 use macroquad::prelude::*;
+use phases::group;
 use rapier2d::prelude::Vector;
 
 use crate::game::Kind;
 use crate::level;
+
+group! {
+    pub in_level: {
+        phases: [Minimap after Render, Overlay after Minimap],
+        systems: [
+            figures::entities(lens = target.main),
+            overlay::minimap_frame(lens = target.minimap),
+            #[order(Minimap)] figures::entities(lens = target.minimap),
+            overlay::score,
+            overlay::timing,
+        ],
+    }
+}
 
 const INK: Color = Color::from_hex(0x1b1733);
 const PAPER: Color = Color::from_hex(0xfff4e0);
