@@ -82,7 +82,38 @@ schedule! {
     }
 }
 
+mod enemies {
+    use phases::{Time, group, system};
+
+    pub enum Kind { Grunt, Boss }
+    pub struct Enemy { pub kind: Kind, pub health: f32 }
+    pub struct Wave { pub enemies: Vec<Enemy>, pub substeps: u32, pub limits: Limits }
+    pub struct Limits { pub least: f32 }
+
+    pub fn is_weak(health: f32) -> bool { health < 1.0 }
+
+    #[system(order = Chase)]
+    pub fn enrage(enemy: &mut Enemy, limits: &Limits, time: Time) { enemy.health += limits.least * time.delta_secs(); }
+
+    group! {
+        pub all: {
+            phases: [Chase after Movement repeat substeps],
+            systems: [
+                for enemy in enemies {
+                    match enemy.kind { Kind::Boss => if is_weak(enemy.health) && limits.least > 0.0 { enrage }, Kind::Grunt => {} },
+                },
+            ],
+        }
+    }
+}
+
+struct Arena { wave: enemies::Wave }
+
+schedule! { struct Fight { state: Arena, systems: [enemies::all(state = wave)] } }
+
 fn main() {
+    let enemies = [enemies::Kind::Grunt, enemies::Kind::Boss].map(|kind| enemies::Enemy { kind, health: 0.0 });
+    Fight::new().tick(&mut Arena { wave: enemies::Wave { enemies: enemies.into(), substeps: 2, limits: enemies::Limits { least: 1.0 } } });
     Scenes::new().tick(&mut App { scene: Scene::Menu, next: None, physics: Physics { gravity: 0.0 } });
     schedule! { struct Local { state: Game, systems: [respond] } }
     let (mut game, mut game_loop) = (Game::default(), GameLoop::new());
@@ -191,6 +222,12 @@ def check(editor: Editor) -> list[bool]:
         ("a pattern's name in a condition", "if lev", "Scene::Playing(level)"),
         ("a pattern's name in a rebinding", "world = lev", "Scene::Playing(level)"),
         ("a pattern's variant", "Scene::Play", "enum Scene"),
+        ("a system in a group's block", "0.0 { enra", "fn enrage("),
+        ("a variant in a group", "{ Kind::Bo", "enum Kind"),
+        ("a function in a group", "if is_we", "fn is_weak("),
+        ("a pattern's name in a group", "is_weak(ene", "for enemy in"),
+        ("a field in a group", "is_weak(enemy.hea", "struct Enemy"),
+        ("a field of a group's free name", "&& limits.lea", "struct Limits"),
     ]:
         found = editor.definitions(cursor)
         expect(f"{what} leads to its definition", any(line in one for one in found), found)
@@ -200,10 +237,15 @@ def check(editor: Editor) -> list[bool]:
         ("a condition", "if state.playing", "if state.", "playing"),
         ("a rebinding to a pattern's name", "world = level", "world = level.he", "height"),
         ("a pattern's name", "if level.height > 0.0", "if level.", "height"),
+        ("a group's header", "match enemy.kind", "match enemy.ki", "kind"),
+        ("a group's condition", "&& limits.least > 0.0", "&& limits.", "least"),
+        ("a group's time", "&& limits.least > 0.0", "&& time.", "substep"),
+        ("a group's pattern", "{ Kind::Boss", "{ Kind::Bo", "Boss"),
+        ("a group's list", "0.0 { enrage", "0.0 { enr", "enrage"),
     ]:
         editor.edit(old, half_typed)
         offered = editor.completions(half_typed)
-        expect(f"fields complete in {what}", field in offered, offered)
+        expect(f"names complete in {what}", field in offered, offered)
 
     editor.edit("    world.speed = hits", "    world.\n    let _ = hits")
     offered, problems = editor.completions("EventReader<u8>) {\n    world."), editor.problems()

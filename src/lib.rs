@@ -91,7 +91,8 @@ pub mod __private {
         a_group_re_exports_this_so_make_it_as_visible_as_the_group_and_write_the_path_that_declares_it,
         a_rebinding_names_a_field_and_cannot_give_a_value, check_group, chunk, expand_schedule,
         forward, group, in_a_group_a_generic_type_or_a_variant_needs_the_path_that_declares_it,
-        in_block, in_place, schedule, to_take_a_part_of_the_matched_value_name_it_in_this_pattern,
+        in_block, in_place, outline_group, schedule,
+        to_take_a_part_of_the_matched_value_name_it_in_this_pattern,
     };
 
     pub use crate::__items as items;

@@ -35,34 +35,40 @@ macro_rules! schedule {
     ($($input:tt)*) => { $crate::__private::schedule! { $crate $($input)* } };
 }
 
-/// Gives one name to a list of systems, so that a module or a crate can offer them together.
+/// Gives one name to entries of a schedule, so that a module or a crate can own its part of it.
 ///
 /// ```
 /// mod physics {
 ///     use phases::{group, system};
 ///
-///     #[system(order = Movement)]
+///     pub struct World {
+///         pub speeds: Vec<f32>,
+///         pub substeps: u32,
+///     }
+///
+///     #[system(order = Integrate)]
 ///     pub fn gravity(speed: &mut f32) {
 ///         *speed -= 1.0;
 ///     }
 ///
-///     #[system(order = Movement, after = gravity)]
-///     pub fn drag(speed: &mut f32) {
-///         *speed *= 0.5;
+///     group! {
+///         pub all: {
+///             phases: [Integrate after Movement repeat substeps],
+///             systems: [for speed in speeds { gravity }],
+///         }
 ///     }
-///
-///     group! { pub all: [gravity, drag] }
 /// }
 ///
 /// struct Game {
-///     speed: f32,
+///     world: physics::World,
 /// }
 ///
-/// phases::schedule! { struct GameLoop { state: Game, systems: [physics::all] } }
+/// phases::schedule! { struct GameLoop { state: Game, systems: [physics::all(state = world)] } }
 /// # fn main() {}
 /// ```
 ///
-/// The guide has the [rules](crate::guide::plugins#rules), and advice on
+/// Without phases, write only the list: `group! { pub all: [gravity, drag] }`. The guide says what the
+/// [names in a group](crate::guide::plugins#names-in-a-group) mean, and has advice on
 /// [writing a plugin](crate::guide::plugins#writing-a-plugin).
 #[macro_export]
 macro_rules! group {

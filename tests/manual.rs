@@ -1,4 +1,4 @@
-//! The doctests of the manual's pages. `engine-docs` has those of the two that need an engine.
+//! The doctests of the manual's pages. `engine-docs` has those of the pages that need an engine.
 
 macro_rules! pages {
     ($($(#[$cfg:meta])* $page:ident,)*) => {$(

@@ -7,13 +7,13 @@ use syn::{Visibility, parse_quote};
 use crate::effects::Effects;
 use crate::errors::Errors;
 use crate::gather::{self, Gathered, Kind, Progress, Site};
-use crate::generate::Generator;
+use crate::generate::{Generator, Member};
 use crate::ids::Id;
 use crate::ir::{Program, Resolved};
 use crate::model::{Found, Impl, Name, Nodes, Schedule, System};
 use crate::parse::Variant;
 use crate::report::Report;
-use crate::{check, generate, lower, parse, passes, report, resolve};
+use crate::{check, generate, lower, parse, passes, report, resolve, tokens};
 
 pub fn system(options: TokenStream, item: TokenStream) -> TokenStream {
     match parse::variants(item.clone()) {
@@ -111,6 +111,19 @@ pub fn check_group(input: TokenStream) -> TokenStream {
         }
     }
     reports
+}
+
+/// Takes `{ $crate name: entries } facts…`.
+pub fn outline_group(input: TokenStream) -> Option<TokenStream> {
+    let mut tokens = input.into_iter();
+    let mut source = tokens::inside(tokens.next()?)?.into_iter();
+    let (krate, group) = (source.next()?, parse::group(source.collect(), &mut Errors::default())?);
+    let member = |facts: TokenStream| match Kind::of(&facts) {
+        Some(Kind::Missing) => Member::Missing,
+        _ => gather::system_of(facts).map_or(Member::Other, Member::Function),
+    };
+    let members = Vec::from_iter(gather::flatten(tokens).into_iter().map(member));
+    (members.len() == group.members.len()).then(|| generate::outline(&krate, &group, &members))
 }
 
 /// Takes `$crate` and the user's input, and lets `cfg` choose the [`Site`].

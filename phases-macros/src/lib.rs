@@ -63,6 +63,12 @@ pub fn schedule(input: TokenStream) -> TokenStream {
 
 #[doc(hidden)]
 #[proc_macro]
+pub fn outline_group(input: TokenStream) -> TokenStream {
+    expand::outline_group(input.into()).unwrap_or_default().into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
 pub fn in_block(input: TokenStream) -> TokenStream {
     expand::begin(gather::Site::InBlock, input.into()).into()
 }

@@ -33,6 +33,7 @@ pages! {
     loops,
     ordering,
     parallel,
+    physics,
     plugins,
     rendering,
     scenes,

@@ -162,6 +162,14 @@ pub fn flatten(tokens: impl IntoIterator<Item = TokenTree>) -> Vec<TokenStream> 
     facts
 }
 
+/// The system that the facts are of, if they are of a function.
+pub fn system_of(facts: TokenStream) -> Option<System> {
+    match decode(facts, Span::call_site(), &origin().to_string())? {
+        Facts::System { system, .. } => Some(system),
+        _ => None,
+    }
+}
+
 /// Reads the facts that answer the entry at `entry`. `local_crate` is [`origin`] as text.
 /// `None` if the facts are in another format.
 pub(super) fn decode(facts: TokenStream, entry: Span, local_crate: &str) -> Option<Facts> {

@@ -57,7 +57,7 @@ mod round;
 mod tree;
 
 pub use companion::{alias, companion, member_names, stand_ins, unique_name};
-pub use facts::{Kind, flatten, group_facts, methods_facts, system_facts};
+pub use facts::{Kind, flatten, group_facts, methods_facts, system_facts, system_of};
 pub use progress::Progress;
 pub use round::{Round, Site, define_chunk, forward, report_unmarked};
 pub use tree::{Gathered, reach_through_group, tree};

@@ -43,7 +43,9 @@ pub fn group(krate: &TokenTree, id: &Ident, group: &Group, companion: TokenStrea
     let labels: Vec<&str> = members.map(|member| &*member.label).collect();
     let doc = format!(" A group of systems for `schedule!`: {}.", suggest::listed(&labels));
     let check = check_members(krate, group, names);
+    let outline = for_editors(krate, group);
     let items = quote! {
+        #outline
         #(#attrs)*
         ///
         #[doc = #doc]
@@ -198,6 +200,33 @@ fn check_members(krate: &TokenTree, group: &Group, names: Vec<Ident>) -> TokenSt
     };
     let declared = listings.iter().map(|member| &member.path.last().ident);
     round.write(&listings, |_| quote!((#(#declared)*)))
+}
+
+/// Gathers the members for `outline`. rust-analyzer sets `miri`. Its own `cfg` is unknown to rustc,
+/// which does not look inside an item that is off.
+fn for_editors(krate: &TokenTree, group: &Group) -> TokenStream {
+    let Group { name, source, lints, .. } = group;
+    let (name, receiver) = (&name.ident, Ident::new("outline_group", name.span()));
+    let round = Round {
+        krate,
+        site: Site::InBlock,
+        lints,
+        prefix: MEMBER_PREFIX.into(),
+        levels: 0,
+        receiver,
+    };
+    let mut listings = group.members.clone();
+    // An editor is to find the user's tokens in the outline, and not in these imports.
+    for listing in &mut listings {
+        listing.module = respan(listing.module.clone(), &|_| name.span());
+        listing.name_in_module.set_span(name.span());
+    }
+    let round = round.write(&listings, |_| quote!({ #krate #name: #source }));
+    quote! {
+        #[cfg(miri)]
+        #[allow(unexpected_cfgs)]
+        const _: () = { #[cfg(rust_analyzer)] #round };
+    }
 }
 
 /// The visibility that means the same in a module that is `depth` levels further in.

@@ -16,6 +16,7 @@ mod constants;
 mod exports;
 mod group;
 mod methods;
+mod outline;
 mod places;
 mod plan;
 mod probes;
@@ -29,6 +30,7 @@ mod traits;
 
 pub use advice::{claim_all, claim_field};
 pub use group::{MEMBER_PREFIX, group};
+pub use outline::{Member, outline};
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 pub use structure::declaration;

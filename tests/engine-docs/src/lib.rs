@@ -5,5 +5,9 @@
 mod engines {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/physics.md")]
+mod physics {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/web.md")]
 mod web {}
