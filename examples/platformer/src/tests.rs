@@ -169,7 +169,7 @@ fn a_crate_that_falls_into_a_pit_comes_back() {
 
 #[test]
 fn nothing_that_is_drawn_is_a_frame_old() {
-    for system in ["view::follow", "view::aim", "copy_pose"] {
+    for system in ["follow", "aim", "copy_pose"] {
         assert_eq!(GameLoop::PLAN.system(system).unwrap().lags().count(), 0, "{system}");
     }
 }
