@@ -95,9 +95,6 @@ class Samples:
     def times(self, workload: str, contender: str) -> list[float]:
         return [times[workload][contender] for times in self.builds]
 
-    def median_ratio(self, workload: str, contender: str) -> float:
-        return statistics.median(self.ratios(workload, contender))
-
 
 def sample(feature: str, workloads: list[str]) -> Samples:
     return Samples([Program.release(feature, *layout).race(workloads) for layout in LAYOUTS])

@@ -24,7 +24,9 @@ from races import (
 )
 
 PAGE = HERE.parent / "docs/benchmarks.md"
-SIZES: list[int] = [1000, 100_000, 2_000_000]
+SIZES: list[int] = [100_000, 2_000_000]
+ECSS: list[str] = ["bevy_ecs", "hecs", "legion", "shipyard"]
+RECOMMENDED: str = "phases, chunks of columns"
 
 
 def publish(name: str, table: Table) -> None:
@@ -43,8 +45,6 @@ def sequential() -> None:
     publish("sequential", ratio_table(samples, compared))
     publish("events", ratio_table(samples, ["events"]))
     publish("scenes", ratio_table(samples, ["scenes"]))
-    ratios = {name: {who: samples.median_ratio(name, who) for who in samples.contenders(name)} for name in compared[:3]}
-    (PAGE.parent / "images/benchmarks.svg").write_text(chart.svg(ratios))
 
     program = Program.release("peers")
     publish("instructions", instruction_table(program, samples, compared))
@@ -60,14 +60,41 @@ def solver() -> None:
     publish("solver instructions", instruction_table(Program.release("peers"), samples, workloads, frames=50))
 
 
+def speeds(samples: Samples, workload: str, contender: str) -> list[float]:
+    """In each build, how many times as fast as the fastest ECS with a system for each."""
+    return [min(times[workload][ecs] for ecs in ECSS) / times[workload][contender] for times in samples.builds]
+
+
 def particles() -> None:
-    workloads = [f"particles {size}" for size in SIZES]
+    titles = {f"{name} {size}": f"{size:,}, {steps}" for name, steps in (("particles", "1 step"), ("steps", "4 steps")) for size in SIZES}
+    workloads = list(titles)
     samples = sample("peers", workloads)
-    publish("particles", ratio_table(samples, workloads, baseline="phases, fused, columns"))
-    publish("particle instructions", instruction_table(Program.release("peers"), samples, workloads[:1]))
     native = Samples([Program.release("peers", "-Ctarget-cpu=native").race(workloads)])
-    publish("native particles", ratio_table(native, workloads, baseline="phases, fused, columns"))
-    publish("debug particles", ratio_table(Samples([Program.debug().race(workloads[:1])]), workloads[:1]))
+    compared = [RECOMMENDED, "phases, structs", "bevy_ecs, merged by hand"]
+
+    def row(title: str, source: Samples, contender: str) -> list[str]:
+        return [title, *(with_range(speeds(source, workload, contender), "×") for workload in workloads)]
+
+    def time_row(contender: str) -> list[str]:
+        return [contender, *(duration(statistics.median(samples.times(workload, contender))) for workload in workloads)]
+
+    header = ["", *titles.values()]
+    rows = [row(contender, samples, contender) for contender in [*compared, "the limit"]]
+    publish("particles", [header, *rows, row("chunks of columns, all built with `target-cpu=native`", native, RECOMMENDED)])
+    publish("particle times", [header, *map(time_row, [RECOMMENDED, *ECSS])])
+    bars = {
+        title: {
+            **{contender: statistics.median(speeds(samples, workload, contender)) for contender in compared},
+            "the fastest ECS": 1.0,
+        }
+        for workload, title in titles.items()
+    }
+    (PAGE.parent / "images/benchmarks.svg").write_text(chart.svg(bars))
+
+    layouts = [f"layouts {size}" for size in (4000, *SIZES)]
+    publish("layouts", ratio_table(sample("peers", layouts), layouts))
+    ropes = [f"ropes {size}" for size in (100, 10_000, 200_000)]
+    publish("ropes", ratio_table(sample("peers", ropes), ropes))
 
 
 def servers() -> None:
@@ -102,8 +129,8 @@ def recording() -> None:
 
 
 def parallel() -> None:
-    workloads = [f"threads {size}" for size in SIZES[1:]]
-    publish("parallel particles", ratio_table(sample("parallel", workloads), workloads))
+    workloads = [f"threads {size}" for size in SIZES]
+    publish("parallel particles", ratio_table(Samples([Program.release("parallel").race(workloads) for _ in range(5)]), workloads))
     forks = Program.release("parallel").race(["parallel"])
     publish("parallel", ratio_table(Samples([forks]), list(forks)))
 

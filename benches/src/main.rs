@@ -15,14 +15,17 @@ mod peers;
 #[cfg(feature = "recording")]
 mod recording;
 mod rooms;
+mod ropes;
 mod scenes;
 mod substeps;
 mod timeline;
+mod wide;
 mod workloads;
 
 use std::error::Error;
 
 use measure::Contender;
+use particles::Size;
 use workloads::{Workload, dispatch, frame, observed, rollback, thousand};
 
 fn with_peers<W: Workload>() -> Vec<Contender> {
@@ -32,7 +35,7 @@ fn with_peers<W: Workload>() -> Vec<Contender> {
     workloads::contenders::<W>()
 }
 
-/// A workload that has a size is named as in `particles 1000`.
+/// A workload that has a size is named as in `particles 4000`.
 fn contenders(workload: &str) -> Result<Vec<Contender>, Box<dyn Error>> {
     Ok(match workload.split_once(' ').unwrap_or((workload, "")) {
         ("dispatch", _) => with_peers::<dispatch::State>(),
@@ -47,9 +50,14 @@ fn contenders(workload: &str) -> Result<Vec<Contender>, Box<dyn Error>> {
         ("rooms", _) => rooms::contenders(),
         ("solver", count) => substeps::contenders(count.parse()?),
         ("timeline", count) => timeline::contenders(count.parse()?),
-        ("particles", count) => particles::contenders(count.parse()?),
+        ("particles", count) => particles::against_ecs(Size { count: count.parse()?, steps: 1 }),
+        ("steps", count) => particles::against_ecs(Size { count: count.parse()?, steps: 4 }),
+        ("layouts", count) => particles::layouts(Size { count: count.parse()?, steps: 1 }),
+        ("ropes", count) => ropes::contenders(count.parse()?),
         #[cfg(feature = "parallel")]
-        ("threads", count) => particles::threads::contenders(count.parse()?),
+        ("threads", count) => {
+            particles::threads::contenders(Size { count: count.parse()?, steps: 4 })
+        }
         _ => return Err(format!("unknown workload `{workload}`").into()),
     })
 }
@@ -62,6 +70,7 @@ fn race(workload: &str) -> Result<(), Box<dyn Error>> {
     // Enough for two changes of scene, or for particles to bounce.
     let checked_frames = match workload.split_once(' ') {
         Some(("timeline", _)) => 1,
+        Some(("steps" | "threads" | "ropes", _)) => 12,
         Some(_) => 50,
         None => 250,
     };

@@ -15,6 +15,9 @@ struct Placed<S>(S);
 pub struct Contender {
     pub name: &'static str,
     runner: Box<dyn Runner>,
+    /// How many of the runner's frames count as one.
+    steps: u32,
+    has_checksum: bool,
 }
 
 trait Runner {
@@ -57,11 +60,28 @@ impl Contender {
         frames: impl FnMut(&mut S, u32) -> Duration + 'static,
         checksum: fn(&S) -> u64,
     ) -> Self {
-        Self { name, runner: Box::new(Timed { state: Box::new(Placed(state)), frames, checksum }) }
+        let runner = Box::new(Timed { state: Box::new(Placed(state)), frames, checksum });
+        Self { name, runner, steps: 1, has_checksum: true }
+    }
+
+    #[cfg(feature = "parallel")]
+    pub fn named(self, name: &'static str) -> Self {
+        Self { name, ..self }
+    }
+
+    /// For one that was given a single step as its frame.
+    #[cfg(feature = "peers")]
+    pub fn with_steps(self, steps: u32) -> Self {
+        Self { steps, ..self }
+    }
+
+    /// For a yardstick, whose checksum is not compared.
+    pub fn doing_other_work(self) -> Self {
+        Self { has_checksum: false, ..self }
     }
 
     pub fn run(&mut self, frames: u32) -> Duration {
-        self.runner.run(frames)
+        self.runner.run(frames * self.steps)
     }
 }
 
@@ -85,8 +105,11 @@ pub fn race(
     checked_frames: u32,
 ) -> Result<(), String> {
     contenders.iter_mut().for_each(|one| _ = one.run(checked_frames));
-    let checksums: Vec<(&str, u64)> =
-        contenders.iter().map(|one| (one.name, one.runner.checksum())).collect();
+    let checksums: Vec<(&str, u64)> = contenders
+        .iter()
+        .filter(|one| one.has_checksum)
+        .map(|one| (one.name, one.runner.checksum()))
+        .collect();
     if checksums.iter().any(|(_, checksum)| *checksum != checksums[0].1) {
         return Err(format!("the contenders of `{workload}` did different work: {checksums:x?}"));
     }

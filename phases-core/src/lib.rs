@@ -9,6 +9,7 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+mod apart;
 mod clock;
 mod count;
 mod error;
@@ -65,6 +66,7 @@ pub mod __private {
     pub use crate::__if_serde as if_serde;
     pub use crate::__if_system_clock as if_system_clock;
     pub use crate::__this_holds_a_lock_or_atomic_but_must_be_read_only_so_read_less_or_mark_it_trusted as this_holds_a_lock_or_atomic_but_must_be_read_only_so_read_less_or_mark_it_trusted;
+    pub use crate::apart::{Apart, MOST_APART};
     pub use crate::clock::{DEFAULT_RATE, MAX_RATE, OneStep};
     pub use crate::count::Count;
     pub use crate::error::{DerefSource, DirectSource, NoSource, Outcome, Source};

@@ -1,5 +1,6 @@
 //! Makes the schedules of one seed, compiles them as one program, and runs scripts on them.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use fastrand::Rng;
@@ -10,8 +11,13 @@ use crate::shared::{Action, Way};
 use crate::spec::{Spec, Style};
 use crate::{grow, modules, script, source};
 
-const STYLES: [(Style, usize); 4] =
-    [(Style::Broad, 13), (Style::Scenes, 6), (Style::OnlySteps, 2), (Style::Loops, 40)];
+const STYLES: [(Style, usize); 5] = [
+    (Style::Broad, 13),
+    (Style::Scenes, 6),
+    (Style::OnlySteps, 2),
+    (Style::Loops, 26),
+    (Style::Substeps, 20),
+];
 pub const SCRIPTS_PER_SCHEDULE: usize = 4;
 
 /// One schedule, driven by one script.
@@ -22,6 +28,8 @@ pub struct Case {
     pub script: Vec<Action>,
     /// What the compiled schedule logged, for each of `Way::ALL`.
     traces: Vec<Vec<String>>,
+    /// What the plan says that fusing did.
+    pub fusings: String,
 }
 
 impl Case {
@@ -75,7 +83,7 @@ pub fn cases(seed: u64) -> Vec<Case> {
             let actions: Vec<String> = script.iter().map(|action| format!("{action:?}")).collect();
             writeln!(input, "{number} {}", actions.join(";")).unwrap();
             let (spec, written) = (spec.clone(), written[number].clone());
-            cases.push(Case { spec, written, script, traces: Vec::new() });
+            cases.push(Case { spec, written, script, traces: Vec::new(), fusings: String::new() });
         }
     }
     let scripts = programs::scratch(&format!("{name}.txt"));
@@ -84,16 +92,17 @@ pub fn cases(seed: u64) -> Vec<Case> {
     let output = programs::expect_success(std::process::Command::new(&program).arg(scripts)).stdout;
     std::fs::remove_file(program).unwrap();
 
-    let traces: Vec<&str> = output.split_terminator("\n\n").collect();
-    assert_eq!(traces.len(), cases.len() * Way::ALL.len());
-    for (case, traces) in cases.iter_mut().zip(traces.chunks(Way::ALL.len())) {
+    let parts: Vec<&str> = output.split_terminator("\n\n").collect();
+    assert_eq!(parts.len(), cases.len() * (Way::ALL.len() + 1));
+    for (case, parts) in cases.iter_mut().zip(parts.chunks(Way::ALL.len() + 1)) {
+        case.fusings = parts[0].into();
         case.traces =
-            traces.iter().map(|trace| trace.lines().map(String::from).collect()).collect();
+            parts[1..].iter().map(|trace| trace.lines().map(String::from).collect()).collect();
     }
     cases
 }
 
-/// Compiles the program, after taking `#[fused]` off the loops that the macro refuses to fuse. Any
+/// Compiles the program, after taking `steps` or `#[fused]` off the loops that the macro refuses to fuse. Any
 /// other error fails the test.
 fn compile(name: &str, specs: &mut [Spec]) {
     loop {
@@ -105,11 +114,16 @@ fn compile(name: &str, specs: &mut [Spec]) {
         let errors: Vec<&str> =
             messages.lines().filter_map(|one| one.strip_prefix(&prefix)).collect();
         assert!(!errors.is_empty(), "{messages}");
+        let mut refused = BTreeSet::new();
         for error in errors {
             let line: usize = error.split(':').next().unwrap().parse().unwrap();
             assert!(error.contains("cannot be fused"), "{name}.rs:{error}\n{}", lines[line - 1]);
-            let (schedule, fused_loop) = enclosing(&lines[..line]);
-            specs[schedule].unfuse(&|number| number == fused_loop);
+            refused.insert(enclosing(&lines[..line]));
+        }
+        for (schedule, fused_loop) in refused {
+            if !specs[schedule].keep_to_one_step(fused_loop) {
+                specs[schedule].unfuse(&|number| number == fused_loop);
+            }
         }
     }
 }

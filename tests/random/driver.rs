@@ -159,6 +159,10 @@ fn backwards(left: impl FnOnce() + Send, right: impl FnOnce() + Send) {
     left();
 }
 
+fn widest<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
 /// Reads an action as `Debug` prints it.
 fn parse(text: &str) -> Action {
     let words: Vec<&str> = text.split(['(', ')', ',', ' ']).filter(|w| !w.is_empty()).collect();
@@ -362,14 +366,18 @@ macro_rules! follow {
     };
 }
 
-/// Each line of the file is the number of a schedule and a script for it. Prints a trace for each way.
+/// Each line of the file is the number of a schedule and a script for it. Prints why its systems stand
+/// where they do, and a trace for each way.
 fn main() {
     let input = std::fs::read_to_string(std::env::args().nth(1).unwrap()).unwrap();
     for line in input.lines() {
         let (schedule, script) = line.split_once(' ').unwrap();
         let script: Vec<Action> = script.split(';').map(parse).collect();
+        let (follow, plan) = SCHEDULES[schedule.parse::<usize>().unwrap()];
+        let reasons = plan.systems().map(|one| (one.phase().name(), Vec::from_iter(one.reasons())));
+        println!("{:?}\n", Vec::from_iter(reasons));
         for way in Way::ALL {
-            SCHEDULES[schedule.parse::<usize>().unwrap()](way, &script);
+            follow(way, &script);
             println!("{}", std::mem::take(&mut *TRACE.lock().unwrap()));
         }
     }

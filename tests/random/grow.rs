@@ -13,16 +13,18 @@ use crate::spec::{
 
 pub fn spec(rng: &mut Rng, style: Style) -> Spec {
     let rate = rng.choice(RATES).unwrap();
-    let mut spec = Spec { rate, uses_threads: rng.bool(), style, ..Spec::default() };
+    let mut spec =
+        Spec { rate, uses_threads: rng.bool(), has_simd: rng.bool(), style, ..Spec::default() };
     let mut phases = phases(rng, style);
     if matches!(style, Style::OnlySteps | Style::Scenes)
-        || rng.u8(..if style == Style::Loops { 6 } else { 2 }) == 0
+        || rng.u8(..if style.is_for_fusing() { 6 } else { 2 }) == 0
     {
         spec.entries.push(scenes());
     }
     let (own_phases, changes) = match style {
         // The more a schedule does, the less can be fused. Small ones come close to the limit.
-        Style::Loops => (usize::from(rng.u8(..4) == 0), rng.usize(3..30).min(rng.usize(3..30))),
+        Style::Loops => (0, rng.usize(3..30).min(rng.usize(3..30))),
+        Style::Substeps => (rng.usize(1..3), rng.usize(2..14)),
         Style::Scenes => (2, 50),
         _ => (3, 160),
     };
@@ -48,6 +50,7 @@ fn phases(rng: &mut Rng, style: Style) -> Vec<String> {
     let in_steps = vec!["PhysicsUpdate", "Movement", "OnCollision"];
     let phases = match style {
         Style::Loops if rng.bool() => vec!["Input", "Update", "Forces"],
+        Style::Substeps => vec![if rng.u8(..4) == 0 { "Update" } else { "Movement" }],
         Style::Loops | Style::OnlySteps => in_steps,
         Style::Scenes => vec!["Input", "Movement", "PostUpdate"],
         Style::Broad => {
@@ -92,8 +95,8 @@ struct Grower<'a> {
 impl Grower<'_> {
     fn change(&mut self) {
         let roll = match self.spec.style {
-            Style::Loops if self.spec.systems.is_empty() => self.rng.u8(52..64),
-            Style::Loops => self.rng.u8(..64),
+            Style::Loops | Style::Substeps if self.spec.systems.is_empty() => self.rng.u8(52..64),
+            Style::Loops | Style::Substeps => self.rng.u8(..72),
             _ => self.rng.u8(..50),
         };
         if (32..=39).contains(&roll) {
@@ -103,6 +106,9 @@ impl Grower<'_> {
                 system.constraints.push(constraint);
             }
             return;
+        }
+        if roll >= 64 {
+            return self.add_supplier();
         }
         let path = self.choose_list();
         let entry = match roll {
@@ -122,6 +128,22 @@ impl Grower<'_> {
             list = list[block].lists().swap_remove(arm);
         }
         list.insert(self.rng.usize(..=list.len()), entry);
+    }
+
+    /// Gives the last system of a loop a field to read, and lists one that writes it ahead of it
+    /// in its phase. A fused loop around the reader must then stand after that.
+    fn add_supplier(&mut self) {
+        let layout = Layout::new(&self.spec, None).unwrap();
+        let in_loops = layout.calls.iter().filter(|call| call.loop_from(0).is_some());
+        let Some(reader) = in_loops.max_by_key(|call| call.phase).map(|call| call.system) else { return };
+        let place = Some(self.number());
+        self.spec.systems[reader].params.push(Param { kind: ParamKind::Copy, place });
+        let params = vec![Param { kind: ParamKind::Write, place }];
+        let writer =
+            System { params, constraints: Vec::new(), ..self.spec.systems[reader].clone() };
+        self.spec.systems.push(writer);
+        let listing = self.listing(Item::System(self.spec.systems.len() - 1));
+        self.spec.entries.insert(0, Entry::Listing(listing));
     }
 
     fn add_phase(&mut self) {
@@ -148,7 +170,9 @@ impl Grower<'_> {
             _ => None,
         };
         let periods = [Period::Millis(30), Period::Millis(100), Period::Steps(3)];
-        let every = self.rng.choice(periods).filter(|_| depth == 0 && self.rng.bool());
+        let every = self.rng.choice(periods).filter(|_| {
+            depth == 0 && self.rng.u8(..if self.spec.style.is_for_fusing() { 8 } else { 2 }) == 0
+        });
         PhaseItem { form, repeat, every }
     }
 
@@ -210,17 +234,19 @@ impl Grower<'_> {
             3..=6 => Elements::Units(Iteration::Place),
             _ => Elements::Units(self.rng.choice(iterations).unwrap()),
         };
-        let is_fused = matches!(self.spec.style, Style::Loops | Style::OnlySteps)
+        let is_fused = matches!(self.spec.style, Style::Loops | Style::Substeps | Style::OnlySteps)
             && (is_first || self.rng.u8(..5) > 0);
         let body = [(); 3].map(|()| self.body(over.names()))[self.rng.usize(..2)..].concat();
-        Entry::For(Loop { over, fused: is_fused.then_some(self.number) }, body)
+        let (fused, goes_through_steps) =
+            (is_fused.then_some(self.number), is_fused && self.rng.u8(..3) > 0);
+        Entry::For(Loop { over, fused, goes_through_steps }, body)
     }
 
     /// Up to two new systems, for a list in which `names` are bound too.
     fn body(&mut self, names: &[Place]) -> Vec<Entry> {
         let outer = self.names.len();
         self.names.extend(names);
-        let fewest = usize::from(self.spec.style == Style::Loops && !names.is_empty());
+        let fewest = usize::from(self.spec.style.is_for_fusing() && !names.is_empty());
         let body = (0..self.rng.usize(fewest..=fewest + 1)).map(|_| self.new_entry()).collect();
         self.names.truncate(outer);
         body
@@ -272,7 +298,7 @@ impl Grower<'_> {
         let phase = self.phase();
         let mut params: Vec<Param> = Vec::new();
         let style = self.spec.style;
-        for _ in 0..self.rng.usize(1..if style == Style::Loops { 3 } else { 5 }) {
+        for _ in 0..self.rng.usize(1..if style.is_for_fusing() { 3 } else { 5 }) {
             params.push(if phase == "Render" { self.render_param() } else { self.param() });
         }
         if params[0].kind.is_callback() && self.rng.bool() {
@@ -280,7 +306,7 @@ impl Grower<'_> {
         }
         let is_fallible = match style {
             Style::Broad | Style::Scenes => self.rng.u8(..8) == 0,
-            Style::Loops => self.rng.u8(..40) == 0,
+            Style::Loops | Style::Substeps => self.rng.u8(..40) == 0,
             Style::OnlySteps => false,
         };
         let may_panic = style == Style::Broad && self.rng.u8(..10) == 0;
@@ -298,9 +324,15 @@ impl Grower<'_> {
         let number = Some(self.any_number());
         let queue = Some(self.queue());
         // Systems that keep to their own numbers leave a loop free to be fused.
-        let is_tame = self.spec.style == Style::Loops && self.rng.u8(..4) > 0;
+        let is_tame = self.spec.style.is_for_fusing()
+            && self.rng.u8(..if self.spec.style == Style::Loops { 4 } else { 7 }) > 0;
+        let own_write = if number.is_some_and(Place::is_name) { 5 } else { 27 };
         let roll = match self.spec.style {
             Style::Scenes if self.rng.bool() => self.rng.choice([13, 16, 17, 19, 28, 30]).unwrap(),
+            // Those that also take the time, or read events, show each turn of a fused loop.
+            Style::Substeps if is_tame => {
+                self.rng.choice([0, 16, 19, 27, 27, own_write, own_write, own_write]).unwrap()
+            }
             _ => self.rng.u8(..if is_tame { 9 } else { 34 }),
         };
         let (kind, place) = match roll {
@@ -346,7 +378,7 @@ impl Grower<'_> {
         if self.rng.u8(..8) == 0 {
             listing.order = Some(self.phase());
         }
-        if self.rng.u8(..if self.spec.style == Style::Loops { 8 } else { 4 }) == 0 {
+        if self.rng.u8(..if self.spec.style.is_for_fusing() { 8 } else { 4 }) == 0 {
             listing.constraints.extend(self.constraint());
         }
         if let Item::Group(group) = item
@@ -417,7 +449,7 @@ impl Grower<'_> {
         let is_number = |name: &&Place| !matches!(name, Place::Inbox | Place::Mail);
         let names: Vec<Place> = self.names.iter().filter(is_number).copied().collect();
         if names.is_empty()
-            || self.rng.u8(..if self.spec.style == Style::Loops { 6 } else { 2 }) == 0
+            || self.rng.u8(..if self.spec.style.is_for_fusing() { 6 } else { 2 }) == 0
         {
             return self.number();
         }

@@ -145,6 +145,30 @@ fn the_schedules_use_every_feature() {
 }
 
 #[test]
+fn several_schedules_have_each_kind_of_fusing() {
+    let schedules = || CASES.iter().step_by(SCRIPTS_PER_SCHEDULE);
+    for kind in [
+        "through the steps",
+        "through the repeats",
+        r#""through the steps", "through the repeats""#,
+    ] {
+        let count = schedules().filter(|case| case.fusings.contains(kind)).count();
+        assert!(count >= 3, "only {count} schedules are fused {kind}");
+    }
+    let stands_later = |case: &&Case| {
+        let phases = Layout::new(&case.spec, None).unwrap().phases;
+        phases.iter().enumerate().any(|(at, own)| {
+            let fused_into = |later: &phase_order::Phase| {
+                format!(r#"("{}", ["fused into {}""#, own.name, later.name)
+            };
+            phases[at + 1..].iter().any(|later| case.fusings.contains(&fused_into(later)))
+        })
+    };
+    let count = schedules().filter(stands_later).count();
+    assert!(count >= 3, "only {count} loops stand later than their first system");
+}
+
+#[test]
 fn fusing_and_observing_change_the_order_of_many_schedules() {
     for (way, other) in [(Way::Plain, Way::Unfused), (Way::Observed, Way::Unfused)] {
         let is_reordered = |schedule: &&[Case]| {

@@ -43,6 +43,8 @@ pub const FEATURES: &[&str] = &[
     "Option<Turn>",
     "= u",
     "#[fused]",
+    "#[fused(steps)]",
+    "simd: widest",
     "in state.units {",
     ".iter_mut() {",
     ".each_mut() {",
@@ -84,8 +86,9 @@ pub fn program(specs: &[Spec]) -> String {
     for (number, spec) in specs.iter().enumerate() {
         program += &format!("{MODULE_BEGINS}{number}\nmod m{number} {{\n{}}}\n", module(spec));
     }
-    let functions = list((0..specs.len()).map(|number| format!("m{number}::follow")));
-    program + &format!("const SCHEDULES: &[fn(Way, &[Action])] = &[{functions}];\n")
+    let functions =
+        list((0..specs.len()).map(|number| format!("(m{number}::follow, m{number}::Loop::PLAN)")));
+    program + &format!("const SCHEDULES: &[(fn(Way, &[Action]), phases::Plan)] = &[{functions}];\n")
 }
 
 pub fn module(spec: &Spec) -> String {
@@ -99,7 +102,7 @@ pub fn module(spec: &Spec) -> String {
     let mut with_twin = spec.clone();
     module += &module_groups(&mut with_twin.entries, spec);
     module += &schedule("Loop", "observe: true,", spec);
-    if !module.contains("#[fused]") {
+    if !module.contains("#[fused") {
         return module + "type Unfused = Loop;\n";
     }
     with_twin.unfuse(&|_| true);
@@ -154,12 +157,13 @@ fn module_listing(module: &Module) -> String {
 
 fn schedule(name: &str, more_keys: &str, spec: &Spec) -> String {
     let entries = entries(&spec.entries);
-    let forks = entries.clone() + &module_groups(&mut spec.entries.clone(), spec);
-    let join = match (forks.contains("parallel"), spec.uses_threads) {
+    let all_entries = entries.clone() + &module_groups(&mut spec.entries.clone(), spec);
+    let join = match (all_entries.contains("parallel"), spec.uses_threads) {
         (false, _) => "",
         (true, true) => "join: rayon::join,",
         (true, false) => "join: backwards,",
     };
+    let simd = if spec.has_simd && all_entries.contains("#[fused") { "simd: widest," } else { "" };
     let whole = match &spec.entries[..] {
         [Entry::Module(module, _)] => module.clone(),
         _ => Module::default(),
@@ -169,8 +173,8 @@ fn schedule(name: &str, more_keys: &str, spec: &Spec) -> String {
     let phases = if whole.has_phases { String::new() } else { own_phases(spec) };
     let outputs = list(spec.outputs.iter().map(|queue| format!("{prefix}q{queue}")));
     format!(
-        "schedule! {{ struct {name} {{
-    state: {state}, host: u64, target: u64, error: Failure, rate: {rate}, {more_keys} {join}
+        "schedule! {{ pub struct {name} {{
+    state: {state}, host: u64, target: u64, error: Failure, rate: {rate}, {more_keys} {join} {simd}
     phases: [{phases}], outputs: [{outputs}],
     systems: [{entries}],
 }} }}\n"
@@ -419,6 +423,9 @@ fn for_loop(header: Loop, body: &[Entry]) -> String {
     };
     let text = format!("for {elements} {{ {} }}", entries(body));
     match header.fused {
+        Some(number) if header.goes_through_steps => {
+            marked(number, &format!("#[fused(steps)] {text}"))
+        }
         Some(number) => marked(number, &format!("#[fused] {text}")),
         None => text,
     }

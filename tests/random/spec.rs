@@ -13,6 +13,8 @@ pub struct Spec {
     pub outputs: Vec<usize>,
     /// Whether `join` is rayon's, or one that runs its second closure first.
     pub uses_threads: bool,
+    /// If it has a fused loop, it has the `simd` key.
+    pub has_simd: bool,
     pub style: Style,
 }
 
@@ -23,10 +25,18 @@ pub enum Style {
     Broad,
     /// Small, so that many of its loops can be fused.
     Loops,
+    /// The same, with phases that repeat.
+    Substeps,
     /// Nothing in it may depend on the frame rate.
     OnlySteps,
     /// Small, with many readers and changes of scene.
     Scenes,
+}
+
+impl Style {
+    pub fn is_for_fusing(self) -> bool {
+        matches!(self, Self::Loops | Self::Substeps)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -228,6 +238,8 @@ pub struct Loop {
     pub over: Elements,
     /// If it has `#[fused]`, a number that no other loop has.
     pub fused: Option<usize>,
+    /// If it is fused, it says `steps`.
+    pub goes_through_steps: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -342,6 +354,19 @@ impl Elements {
 }
 
 impl Spec {
+    /// Takes `steps` off the loop with that number. Returns whether it had any.
+    pub fn keep_to_one_step(&mut self, number: usize) -> bool {
+        fn in_list(entries: &mut [Entry], number: usize) -> bool {
+            entries.iter_mut().any(|entry| match entry {
+                Entry::For(header, _) if header.fused == Some(number) => {
+                    std::mem::take(&mut header.goes_through_steps)
+                }
+                _ => entry.lists().into_iter().any(|list| in_list(list, number)),
+            })
+        }
+        in_list(&mut self.entries, number)
+    }
+
     /// Takes `#[fused]` off the loops whose numbers `is_meant` accepts, and off those inside them.
     pub fn unfuse(&mut self, is_meant: &dyn Fn(usize) -> bool) {
         fn unfuse_list(entries: &mut [Entry], is_meant: &dyn Fn(usize) -> bool) {

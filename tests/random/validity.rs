@@ -11,6 +11,7 @@ pub fn is_valid(spec: &Spec, layout: &Layout) -> bool {
         && layout.blocks.iter().all(|arms| block_is_valid(arms))
         && layout.phases.iter().all(|phase| splits_are_valid(layout, phase))
         && !layout.calls.iter().any(|call| is_retested_after_its_own_change(layout, call))
+        && layout.blocks.iter().all(|arms| has_its_steps(layout, arms))
         && !has_repeat(layout)
         && layout.calls.iter().all(|call| is_heard(layout, call))
         && declarations_are_valid(spec, layout)
@@ -161,6 +162,15 @@ fn block_is_valid(arms: &[Arm]) -> bool {
             has_subject && choice.guard.is_none_or(|place| is_in_scope(place, arms))
         }
     }
+}
+
+/// A loop with `steps` is an outermost one, and has a system in the steps.
+fn has_its_steps(layout: &Layout, arms: &[Arm]) -> bool {
+    let (own, outer) = arms.split_last().unwrap();
+    let is_of_steps =
+        |call: &Call| call.is_in(own.number) && layout.phases[call.phase].runs == Runs::InStep;
+    !own.as_loop().is_some_and(|header| header.goes_through_steps)
+        || outer.iter().all(|arm| arm.as_loop().is_none()) && layout.calls.iter().any(is_of_steps)
 }
 
 /// The numbers that the header of an arm's block reads.

@@ -3,6 +3,7 @@
 use bevy_ecs::component::{Mutable, StorageType};
 use bevy_ecs::prelude::*;
 
+use super::Size;
 use super::data::{self, Life, Position, Tint, Velocity, on_components};
 use super::systems::step;
 use crate::measure::Contender;
@@ -100,11 +101,11 @@ fn all(mut query: Query<Everything>) {
 
 pub fn contender(
     name: &'static str,
-    count: usize,
+    size: Size,
     add_systems: impl FnOnce(&mut Schedule),
 ) -> Contender {
     let mut world = World::new();
-    world.spawn_batch(data::spawn(count));
+    world.spawn_batch(data::spawn(size.count));
     let mut schedule = bevy_schedule(false);
     add_systems(&mut schedule);
     let query = world.query::<(&Position, &Velocity, &Life, &Tint)>();
@@ -118,15 +119,16 @@ pub fn contender(
             )
         },
     )
+    .with_steps(size.steps)
 }
 
-pub fn system_each(count: usize) -> Contender {
-    contender("bevy_ecs", count, |schedule| {
+pub fn system_each(size: Size) -> Contender {
+    contender("bevy_ecs", size, |schedule| {
         schedule
             .add_systems((gravity, wind, drag, integrate, bounce, limit_speed, age, fade).chain());
     })
 }
 
-pub fn merged(count: usize) -> Contender {
-    contender("bevy_ecs, merged by hand", count, |schedule| _ = schedule.add_systems(all))
+pub fn merged(size: Size) -> Contender {
+    contender("bevy_ecs, merged by hand", size, |schedule| _ = schedule.add_systems(all))
 }

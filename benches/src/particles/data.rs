@@ -1,9 +1,5 @@
 //! A particle of 44 bytes, as components.
 
-use phases::Time;
-
-use super::systems;
-
 #[derive(Clone, Copy)]
 pub struct Position {
     pub x: f32,
@@ -29,6 +25,8 @@ pub struct Tint {
 
 pub type Parts = (Position, Velocity, Life, Tint);
 
+pub const COLOUR: [f32; 3] = [1.0; 3];
+
 /// The same particles for every contender.
 pub fn spawn(count: usize) -> impl Iterator<Item = Parts> {
     let mut rng = fastrand::Rng::with_seed(1);
@@ -38,7 +36,7 @@ pub fn spawn(count: usize) -> impl Iterator<Item = Parts> {
             Position { x, y, z },
             Velocity { vx, vy, vz },
             Life(life),
-            Tint { colour: [1.0; 3], alpha: 1.0 },
+            Tint { colour: COLOUR, alpha: 1.0 },
         )
     })
 }
@@ -53,8 +51,12 @@ pub fn checksum(particles: impl Iterator<Item = Parts>) -> u64 {
 }
 
 /// The systems, for contenders that store components.
+#[cfg(feature = "peers")]
 pub mod on_components {
-    use super::{Life, Position, Time, Tint, Velocity, systems};
+    use phases::Time;
+
+    use super::{Life, Position, Tint, Velocity};
+    use crate::particles::systems;
 
     #[inline]
     pub fn gravity(speed: &mut Velocity, time: Time) {
@@ -97,7 +99,6 @@ pub mod on_components {
     }
 
     /// All eight, merged by hand.
-    #[cfg(feature = "peers")]
     #[inline]
     pub fn all(
         at: &mut Position,

@@ -4,6 +4,7 @@
 use legion::IntoQuery;
 use shipyard::{IntoIter, View, ViewMut};
 
+use super::Size;
 use super::data::on_components::{age, bounce, drag, fade, gravity, integrate, limit_speed, wind};
 use super::data::{self, Life, Parts, Position, Tint, Velocity};
 use super::systems::step;
@@ -15,12 +16,12 @@ fn copied((at, speed, life, tint): All<'_>) -> Parts {
     (*at, *speed, *life, *tint)
 }
 
-pub fn hecs(count: usize) -> Contender {
+pub fn hecs(size: Size) -> Contender {
     fn each<Q: hecs::Query>(world: &mut hecs::World, body: impl FnMut(Q::Item<'_>)) {
         world.query_mut::<Q>().into_iter().for_each(body);
     }
     let mut world = hecs::World::new();
-    world.spawn_batch(data::spawn(count));
+    world.spawn_batch(data::spawn(size.count));
     let frame = |world: &mut hecs::World| {
         let time = step();
         each::<&mut Velocity>(world, |speed| gravity(speed, time));
@@ -35,11 +36,12 @@ pub fn hecs(count: usize) -> Contender {
     Contender::new("hecs", world, frame, |world| {
         data::checksum(world.query::<All>().iter().map(copied))
     })
+    .with_steps(size.steps)
 }
 
-pub fn legion(count: usize) -> Contender {
+pub fn legion(size: Size) -> Contender {
     let mut world = legion::World::default();
-    world.extend(data::spawn(count));
+    world.extend(data::spawn(size.count));
     let frame = |world: &mut legion::World| {
         let time = step();
         <&mut Velocity>::query().for_each_mut(world, |speed| gravity(speed, time));
@@ -57,6 +59,7 @@ pub fn legion(count: usize) -> Contender {
     Contender::new("legion", world, frame, |world| {
         data::checksum(All::query().iter(world).map(copied))
     })
+    .with_steps(size.steps)
 }
 
 macro_rules! shipyard_components {
@@ -69,9 +72,9 @@ macro_rules! shipyard_components {
 
 shipyard_components!(Position, Velocity, Life, Tint);
 
-pub fn shipyard(count: usize) -> Contender {
+pub fn shipyard(size: Size) -> Contender {
     let mut world = shipyard::World::new();
-    world.bulk_add_entity(data::spawn(count));
+    world.bulk_add_entity(data::spawn(size.count));
     let frame = |mut positions: ViewMut<Position>,
                  mut speeds: ViewMut<Velocity>,
                  mut lives: ViewMut<Life>,
@@ -97,4 +100,5 @@ pub fn shipyard(count: usize) -> Contender {
         )
     };
     Contender::new("shipyard", world, move |world| world.run(frame), checksum)
+        .with_steps(size.steps)
 }

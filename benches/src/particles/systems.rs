@@ -1,17 +1,18 @@
 //! The eight systems. Every contender calls these.
 
-use std::hint::black_box;
 use std::time::Duration;
 
 use phases::{Time, group, system};
 
 pub const RATE: u32 = 50;
+pub const STEP: Duration = Duration::from_millis(1000 / RATE as u64);
 const LIFE: f32 = 5.0;
 const TOP_SPEED: f32 = 12.0;
 
 /// What the schedule gives its systems, for the other contenders.
+#[cfg(feature = "peers")]
 pub fn step() -> Time {
-    black_box(Time::for_step(Duration::from_secs(1) / RATE, 0))
+    std::hint::black_box(Time::for_step(STEP, 0))
 }
 
 group! { pub all: [gravity, wind, drag, integrate, bounce, limit_speed, age, fade] }

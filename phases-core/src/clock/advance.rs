@@ -2,8 +2,8 @@
 
 use core::time::Duration;
 
+use super::sums::Steps;
 use super::{Clock, Elapsed, STEP, UNIT_SCALE};
-use crate::interpolated::Motion;
 use crate::time::{Exact, NANOS_PER_SEC, Time, nanos};
 
 /// What an update did.
@@ -37,6 +37,26 @@ pub struct Frame {
     guard: u32,
     /// The sum of game time before it, in nanoseconds.
     pub(super) start: u64,
+}
+
+/// The steps of one update, for a loop that takes each element through all of them.
+#[derive(Clone, Copy)]
+struct StepTimes {
+    /// As before the next of them.
+    steps: Steps,
+    count: u32,
+    rate: u32,
+    round: u16,
+}
+
+impl Iterator for StepTimes {
+    type Item = Time;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Time> {
+        self.count = self.count.checked_sub(1)?;
+        Some(self.steps.take_one(self.rate, self.round))
+    }
 }
 
 #[doc(hidden)]
@@ -189,19 +209,17 @@ impl Clock {
         } else {
             return None;
         }
-        let steps = self.steps.count;
         // A wrapping sum is the shortest code.
-        self.steps.count = steps.wrapping_add(1);
         frame.report.steps = frame.report.steps.wrapping_add(1);
-        Some(Time {
-            delta: self.steps.delta(),
-            delta_rest: self.steps.length as i64,
-            delta_secs: 1.0 / self.rate as f64,
-            elapsed: self.step_elapsed_nanos(),
-            steps,
-            motion: Motion::of_step(steps, self.round),
-            substep: None,
-        })
+        Some(self.steps.take_one(self.rate, self.round))
+    }
+
+    /// The times of the steps that `frame` has run. No system may have changed the clock in them.
+    #[inline(always)]
+    pub const fn steps_of(&self, frame: &Frame) -> impl Iterator<Item = Time> + Copy + use<> {
+        let (mut steps, count) = (self.steps, frame.report.steps);
+        steps.count = steps.count.wrapping_sub(count as u64);
+        StepTimes { steps, count, rate: self.rate, round: self.round }
     }
 
     /// As `next_step`, for a schedule whose systems can change the clock, and so what it owes.

@@ -1,7 +1,8 @@
 //! The clock's running totals. They are laid out so that the usual frame and step write as little
 //! as they can, and whoever asks for a total pays for adding it up.
 
-use crate::time::{Exact, NANOS_PER_SEC, nearest, step_length};
+use crate::interpolated::Motion;
+use crate::time::{Exact, NANOS_PER_SEC, Time, nearest, step_length};
 
 /// The steps so far.
 #[derive(Clone, Copy)]
@@ -29,6 +30,22 @@ impl Steps {
     #[inline(always)]
     pub(super) const fn delta(&self) -> u64 {
         nearest(self.length)
+    }
+
+    /// Counts one more step, and returns its time.
+    #[inline(always)]
+    pub(super) const fn take_one(&mut self, rate: u32, round: u16) -> Time {
+        let steps = self.count;
+        self.count = steps.wrapping_add(1);
+        Time {
+            delta: self.delta(),
+            delta_rest: self.length as i64,
+            delta_secs: 1.0 / rate as f64,
+            elapsed: (self.elapsed() >> 64) as u64,
+            steps,
+            motion: Motion::of_step(steps, round),
+            substep: None,
+        }
     }
 
     /// The whole nanoseconds that the next step will add to the sum.

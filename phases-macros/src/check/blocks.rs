@@ -3,10 +3,10 @@
 use phases_core::PhaseKind;
 
 use crate::effects::Effects;
-use crate::errors::Mistake;
+use crate::errors::{Errors, Mistake, Part};
 use crate::ids::{BlockId, CallId};
-use crate::ir::{Arm, Block, Blocks, Form, LoopBlock};
-use crate::model::Name;
+use crate::ir::{Arm, Block, Blocks, Form, LoopBlock, Resolved};
+use crate::model::{Found, Fusion, Name, Node};
 
 pub(super) fn check_block(id: BlockId, effects: &Effects<'_>) -> Result<(), Mistake> {
     let blocks = effects.blocks;
@@ -51,7 +51,7 @@ fn check_loop(block: &Block, loop_block: &LoopBlock, blocks: &Blocks) -> Result<
         );
         return Err(Mistake::new(block.span, "`parallel for` needs a parallel iterator", help));
     }
-    let Some(span) = loop_block.fused else { return Ok(()) };
+    let Some((fusion, span)) = loop_block.fused else { return Ok(()) };
     for outer in block.outer.iter().map(|arm| &blocks[arm.block]) {
         if let Some(edge) = outer.edge() {
             let help = "that remembers a value for each phase; remove `#[fused]`, or use `if`";
@@ -61,8 +61,44 @@ fn check_loop(block: &Block, loop_block: &LoopBlock, blocks: &Blocks) -> Result<
             let help = "the outer loop runs once for each phase; put `#[fused]` on it too";
             return Err(Mistake::new(span, "a loop cannot be fused inside one that is not", help));
         }
+        if outer.as_loop().is_some() && fusion == Fusion::Steps {
+            let help = "put `steps` on the outer loop; this one then runs inside each step";
+            return Err(Mistake::new(
+                span,
+                "only an outermost loop can be fused through the steps",
+                help,
+            ));
+        }
     }
     Ok(())
+}
+
+/// Reports a `simd` or a `steps` that does nothing, unless another build may have more entries.
+pub(super) fn check_fusing_is_used(effects: &Effects<'_>, errors: &mut Errors) {
+    let Resolved { schedule, nodes, blocks, calls, .. } = effects.resolved;
+    let may_lack_entries =
+        |node: &Node| matches!(node.found, Found::Absent) || !node.listing.except.is_empty();
+    if errors.may_have_lost(Part::Entry) || nodes.iter().any(may_lack_entries) {
+        return;
+    }
+    if let Some(simd) =
+        schedule.options.simd.as_ref().filter(|_| !blocks.iter().any(Block::is_fused))
+    {
+        let help = "put `#[fused]` on a `for`, or remove `simd`";
+        errors.at(simd.key.span(), "`simd` does nothing without a `#[fused]` loop", help);
+    }
+    for (id, block) in blocks.with_ids() {
+        let Some((Fusion::Steps, span)) = block.as_loop().and_then(|one| one.fused) else {
+            continue;
+        };
+        let is_of_steps = |call: CallId| {
+            calls[call].is_in(id) && effects.resolved.phase_of(call).kind == PhaseKind::Step
+        };
+        if !calls.ids().any(is_of_steps) {
+            let help = "give them a step phase, such as `order = Movement`, or remove `steps`";
+            errors.at(span, "no system of this loop runs in the steps", help);
+        }
+    }
 }
 
 pub(super) fn check_call(id: CallId, effects: &Effects<'_>) -> Result<(), Mistake> {

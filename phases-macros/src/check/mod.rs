@@ -76,6 +76,7 @@ pub fn check(effects: &Effects<'_>, probes: &mut Vec<Probe>, errors: &mut Errors
         rejected.reject(suspects, errors);
         reach::check_readers_are_reached(&rejected.rest(effects), effects, errors);
         probes.extend(reach::unemptied_queues(&rejected.rest(effects), effects));
+        blocks::check_fusing_is_used(effects, errors);
     }
 
     for (phase, order) in orders.with_ids() {

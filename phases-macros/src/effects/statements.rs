@@ -5,8 +5,11 @@ use std::rc::Rc;
 
 use super::access::{of_expression, of_indices};
 use super::{Access, AccessKind, Cause, Effects};
-use crate::ids::BlockId;
-use crate::ir::{Arm, Count, Hop, If, IfLet, Invocation, Loan, Reader, Statement, Subject, Test};
+use crate::ids::{BlockId, PhaseLoopId};
+use crate::ir::{
+    Arm, Count, Hop, If, IfLet, Invocation, Loan, Local, Reader, Repetition, Statement, Subject,
+    Test, calls_in,
+};
 use crate::model::Variable;
 
 impl Effects<'_> {
@@ -64,10 +67,17 @@ impl Effects<'_> {
             Statement::BeginFrame(_) | Statement::Steps(_) => {
                 of_schedule(Variable::Clock, AccessKind::Write)
             }
-            Statement::PhaseLoop(run) => self.resolved.phase_loops[run.id]
-                .count()
-                .map(|one| self.of_count(one))
-                .unwrap_or_default(),
+            Statement::Phase(run) if run.reads_clock && self.takes_a_time(&run.body) => {
+                of_schedule(Variable::Clock, AccessKind::Copy)
+            }
+            Statement::PhaseLoop(run) => {
+                let reads_clock = run.reads_clock || run.timer.is_some();
+                let clock = of_schedule(Variable::Clock, AccessKind::Copy)
+                    .into_iter()
+                    .filter(|_| reads_clock);
+                clock.chain(self.of_repeat(run.id)).collect()
+            }
+            &Statement::Declare(Local::Turns(Repetition::Repeat(id))) => self.of_repeat(id),
             Statement::Observed(_) => of_schedule(Variable::State, AccessKind::Read),
             Statement::DropRequest(next) => {
                 vec![Access::new(next, AccessKind::Write, Cause::Schedule)]
@@ -119,10 +129,22 @@ impl Effects<'_> {
             Test::Flag(_) | Test::IsExiting(_) | Test::IsChangingScene(_) => {
                 vec![memory(AccessKind::Test)]
             }
-            Test::TakeFlag(_) | Test::Pauses(_) | Test::Begin(_) | Test::BeginSystem { .. } => {
+            Test::Pauses(_) => {
+                let clock = Access::of_variable(Variable::Clock, AccessKind::Copy, Cause::Schedule);
+                vec![memory(AccessKind::Write), clock]
+            }
+            Test::TakeFlag(_) | Test::Begin(_) | Test::BeginSystem { .. } => {
                 vec![memory(AccessKind::Write)]
             }
         }
+    }
+
+    fn takes_a_time(&self, statements: &[Statement]) -> bool {
+        calls_in(statements).into_iter().any(|call| self.calls[call].needs_a_time())
+    }
+
+    fn of_repeat(&self, id: PhaseLoopId) -> Vec<Access> {
+        self.resolved.phase_loops[id].count().map(|count| self.of_count(count)).unwrap_or_default()
     }
 
     pub fn of_count(&self, count: &Count) -> Vec<Access> {

@@ -28,7 +28,7 @@ fn known_method(name: &Ident) -> Option<Gives> {
     let name = name.to_string();
     Some(match name.strip_prefix("par_").unwrap_or(&name).trim_end_matches("_mut") {
         "iter" | "keys" | "values" | "chunks" | "chunks_exact" | "windows" | "query" | "first"
-        | "last" | "get" | "as" | "as_ref" | "as_deref" | "as_slice" | "as_str" => {
+        | "last" | "get" | "as" | "as_ref" | "as_deref" | "as_slice" | "as_mut_slice" | "as_str" => {
             Gives::References
         }
         "len" | "is_empty" | "is_some" | "is_none" | "contains" | "contains_key" | "copied"

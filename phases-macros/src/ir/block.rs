@@ -6,7 +6,7 @@ use proc_macro2::Span;
 
 use super::{Binding, Expression, Location, Pattern, Place, Subject};
 use crate::ids::{BlockId, IdVec};
-use crate::model::{ConditionKind, Iteration, Lints, Moment};
+use crate::model::{ConditionKind, Fusion, Iteration, Lints, Moment};
 
 pub type Blocks = IdVec<BlockId, Block>;
 
@@ -64,8 +64,8 @@ pub struct LoopBlock {
     pub subject: Rc<Subject>,
     pub pattern: Rc<Pattern>,
     pub iteration: Iteration,
-    /// The span of `#[fused]`.
-    pub fused: Option<Span>,
+    /// `#[fused]`, with its span.
+    pub fused: Option<(Fusion, Span)>,
     /// The parts of an element that decide whether the iterator gives it, as for a `filter`.
     pub filtered: Vec<Location>,
 }
@@ -121,8 +121,12 @@ impl Block {
         self.condition_kind() == Some(ConditionKind::Scale)
     }
 
+    pub fn fusion(&self) -> Option<Fusion> {
+        Some(self.as_loop()?.fused?.0)
+    }
+
     pub fn is_fused(&self) -> bool {
-        self.as_loop().is_some_and(|loop_block| loop_block.fused.is_some())
+        self.fusion().is_some()
     }
 
     pub fn is_parallel_loop(&self) -> bool {

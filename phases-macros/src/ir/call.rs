@@ -40,7 +40,7 @@ pub struct Call<'a> {
     pub arguments: Vec<Argument<'a>>,
     /// An index of an argument names `time`, or a block around the call does.
     pub names_time: bool,
-    /// In a fused loop: the systems that a constraint puts before the call, in any phase.
+    /// The systems that a constraint puts before the call, in any phase, if either is in a fused loop.
     pub predecessors: Vec<NodeId>,
     /// What holds the call in place within its phase.
     pub reasons: Vec<Reason<'a>>,
@@ -72,6 +72,10 @@ impl Call<'_> {
     /// Whether the code for the call needs the local that holds one of the times.
     pub fn needs(&self, role: Role) -> bool {
         self.takes(role) || role == Role::Time && self.names_time
+    }
+
+    pub fn needs_a_time(&self) -> bool {
+        [Role::Time, Role::RealTime, Role::Alpha].into_iter().any(|role| self.needs(role))
     }
 
     pub fn places(&self) -> impl Iterator<Item = &Rc<Place>> {

@@ -33,6 +33,7 @@ macro_rules! order_by {
 
 mod block;
 mod call;
+mod choice;
 mod expression;
 mod location;
 mod order;
@@ -65,7 +66,7 @@ pub use route::{Hop, Loan, PatternTokens, Route};
 pub use test::{Local, Note, Test};
 pub use tree::{
     Case, For, Fork, If, IfLet, Lend, Match, PhaseLoopRun, PhaseRun, QueueAction, QueueOperation,
-    Search, Statement, Steps, calls_in,
+    Repetition, Search, Statement, Steps, calls_in,
 };
 
 use crate::ids::{CallId, IdVec, ParallelId, PhaseId};

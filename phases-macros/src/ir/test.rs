@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use proc_macro2::Span;
 
-use super::{Arm, Binding, Count, Expression, Reader, Routine, SceneTest};
+use super::{Arm, Binding, Count, Expression, Reader, Repetition, Routine, SceneTest};
 use crate::ids::{BlockId, FlagId, SequenceId};
 use crate::model::ConditionKind;
 
@@ -85,4 +85,6 @@ pub enum Local {
     Names(Arm, Vec<Rc<Binding>>),
     /// Counts the turns of a routine's loop, which begins with the system of this number.
     Turn(usize),
+    /// The times of the steps, or the count of a `repeat`, for a fused loop that goes through them.
+    Turns(Repetition),
 }

@@ -35,6 +35,9 @@ pub enum Statement {
     Match(Match),
     IfLet(IfLet),
     For(For),
+    /// In a fused loop: takes the element through all turns, each with its own time. Only the first is
+    /// offered the events of the windows around it.
+    Turns(Repetition, Vec<Statement>),
     Search(Search),
     /// Ends the [`Search`] around it.
     Found,
@@ -69,10 +72,19 @@ pub struct Steps {
     pub idle: Vec<Statement>,
 }
 
-/// One run of a phase. It reads the clock as it begins, unless a loop around it gives it its time.
+/// What a fused loop has taken in from around it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Repetition {
+    Steps,
+    Repeat(PhaseLoopId),
+}
+
+/// One run of a phase.
 #[derive(Clone, Debug)]
 pub struct PhaseRun {
     pub phase: PhaseId,
+    /// No step and no loop of phases gives it its time, so it reads the clock as it begins.
+    pub reads_clock: bool,
     pub body: Vec<Statement>,
 }
 
@@ -164,6 +176,8 @@ pub struct For {
     pub lints: Lints,
     /// No other loop is around this one.
     pub is_outermost: bool,
+    /// The loop has `#[fused]` and runs in its phase, so its code is worth tuning.
+    pub is_fused: bool,
     /// The loop stands in a [`Search`], which it may end.
     pub is_search: bool,
     /// Opens the windows of the readers in the body.
@@ -215,6 +229,7 @@ macro_rules! lists {
             Self::Lend(Lend { body, .. })
             | Self::Phase(PhaseRun { body, .. })
             | Self::LastRead(_, body)
+            | Self::Turns(_, body)
             | Self::Part(body)
             | Self::Observed(body) => vec![body],
             _ => Vec::new(),
@@ -242,6 +257,16 @@ impl Statement {
 
     pub fn lists_mut(&mut self) -> Vec<&mut Vec<Self>> {
         lists!(self, iter_mut, &mut)
+    }
+
+    /// The list that runs once for each step or each run of a phase.
+    pub fn repeated_list(&self) -> Option<&Vec<Self>> {
+        match self {
+            Self::Steps(Steps { body, .. })
+            | Self::PhaseLoop(PhaseLoopRun { body, .. })
+            | Self::Turns(_, body) => Some(body),
+            _ => None,
+        }
     }
 
     /// The arm whose names the statement binds for the list at `position` of [`Self::lists`].

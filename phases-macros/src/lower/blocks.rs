@@ -12,9 +12,7 @@ use super::retests::Item;
 use super::{Context, queues, scenes};
 use crate::effects::{AccessKind, Cause};
 use crate::ids::{BlockId, CallId, FlagId};
-use crate::ir::{
-    Arm, Case, Form, Invocation, Loan, Match, Note, QueueAction, Reader, Statement, Test,
-};
+use crate::ir::{Arm, Form, Invocation, Match, Note, QueueAction, Reader, Statement, Test};
 use crate::model::{ConditionKind, Role, Variable};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -304,23 +302,6 @@ pub(super) fn match_statement(
     body: &dyn Fn(Arm) -> Vec<Statement>,
 ) -> Vec<Statement> {
     let blocks = context.effects.blocks;
-    let block = &blocks[id];
-    let Form::Match(match_block) = &block.form else { return Vec::new() };
-    let cases = blocks.arms(id).zip(&match_block.arms).map(|(arm, written)| Case {
-        arm,
-        pattern: written.pattern.clone(),
-        guard: written.guard.clone(),
-        span: written.body_span,
-        body: body(arm),
-    });
-    vec![Statement::Match(Match {
-        block: id,
-        subject: match_block.subject.clone(),
-        span: block.span,
-        lints: block.lints.clone(),
-        loan: Loan::default(),
-        cases: cases.collect(),
-        is_exhaustive: false,
-        has_names: blocks.arms(id).any(|arm| !blocks.names(arm).is_empty()),
-    })]
+    let choice = blocks[id].as_match().map(|choice| Match::of(id, choice, blocks, body));
+    choice.into_iter().map(Statement::Match).collect()
 }

@@ -27,6 +27,7 @@ impl Lowering<'_> {
             span: blocks[arm.block].span,
             lints: blocks[arm.block].lints.clone(),
             is_outermost: !outer.iter().any(|&arm| blocks.is_loop(arm)),
+            is_fused: blocks[arm.block].is_fused() && self.mode == Mode::Run,
             is_search: self.mode == Mode::Search,
             before: running()
                 .filter_map(|reader| operation(QueueAction::OpenWindow, reader))

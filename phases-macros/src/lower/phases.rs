@@ -7,7 +7,7 @@ use phases_core::PhaseKind;
 use super::blocks::{Lowering, Mode};
 use super::{Context, pauses, scenes};
 use crate::ids::{CallId, PhaseId, PhaseLoopId};
-use crate::ir::{PhaseLoopRun, PhaseRun, Statement, Test, Turns};
+use crate::ir::{Phase, PhaseLoopRun, PhaseRun, Statement, Test, Turns};
 
 /// The statements for `phases`, of which those without systems are left out.
 pub(super) fn statements(
@@ -71,9 +71,15 @@ fn phase_loop(
 
 /// A phase, and the checks for a pause and for a scene change that follow it.
 fn run_phase(context: Context<'_>, phase: PhaseId) -> Vec<Statement> {
-    let run = Statement::Phase(PhaseRun { phase, body: phase_body(context, phase, Mode::Run) });
+    let Phase { kind, loops, .. } = &context.effects.resolved.phases[phase];
+    let reads_clock = *kind != PhaseKind::Step && loops.is_empty();
+    let run = Statement::Phase(PhaseRun {
+        phase,
+        reads_clock,
+        body: phase_body(context, phase, Mode::Run),
+    });
     let statements = [run].into_iter().chain(scenes::check_after(context, phase));
-    if context.effects.resolved.phases[phase].kind != PhaseKind::Frame {
+    if *kind != PhaseKind::Frame {
         return statements.collect();
     }
     statements.flat_map(|statement| pauses::with_check(context, statement)).collect()

@@ -46,10 +46,19 @@ pub enum Header {
     Loop {
         pattern: TokenStream,
         subject: TokenStream,
-        /// The span of `#[fused]`.
-        fused: Option<Span>,
+        /// `#[fused]`, with its span.
+        fused: Option<(Fusion, Span)>,
         iteration: Iteration,
     },
+}
+
+/// How far each element of a `#[fused]` loop goes before the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Fusion {
+    #[default]
+    Phases,
+    /// `#[fused(steps)]`
+    Steps,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,7 +9,9 @@ mod schedule;
 mod segment;
 mod system;
 
-pub use entry::{ArmTemplate, BlockTemplate, ConditionKind, Entry, Header, Iteration, Moment};
+pub use entry::{
+    ArmTemplate, BlockTemplate, ConditionKind, Entry, Fusion, Header, Iteration, Moment,
+};
 pub use name::{Name, NamePath};
 pub use node::{Found, Item, ItemId, Node, Nodes, Package};
 pub use phases::{OwnPhases, Period, PhaseForm, PhaseItem};

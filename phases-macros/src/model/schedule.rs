@@ -25,6 +25,7 @@ pub struct Options {
     pub target: Option<Keyed>,
     pub error: Option<Keyed>,
     pub join: Option<Keyed>,
+    pub simd: Option<Keyed>,
     pub rate: Option<Constant>,
     pub max_steps: Option<Constant>,
     pub explicit_order: bool,

@@ -8,7 +8,7 @@ use syn::{Attribute, Meta, MetaList};
 use super::lints::{self, Level};
 use super::{constraint, list, name_path, phase_name};
 use crate::errors::{Errors, Part, refuse};
-use crate::model::{Constraint, Lints, Listing, Name, NamePath, Side};
+use crate::model::{Constraint, Fusion, Lints, Listing, Name, NamePath, Side};
 use crate::words::words;
 use crate::{suggest, text};
 
@@ -45,6 +45,8 @@ pub(super) struct Attributes {
     pub next: Option<TokenStream>,
     /// The argument of `#[scale]`.
     pub scale: Option<TokenStream>,
+    /// What `#[fused]` says, if it is given.
+    pub fusion: Fusion,
     except: Vec<NamePath>,
     /// The attributes that stand on the entry itself.
     given: Vec<(Word, Span)>,
@@ -134,7 +136,8 @@ impl Attributes {
                 self.except.extend(list::items(names, Part::Call, errors, name_path));
             }
             Word::Cfg => self.inherited.cfgs.push(arguments(attr, word)?.tokens.clone()),
-            Word::Trusted | Word::Fused => no_arguments(attr, word)?,
+            Word::Trusted => no_arguments(attr, word)?,
+            Word::Fused => self.fusion = fusion(attr)?,
             Word::Again => {
                 no_arguments(attr, word)?;
                 self.inherited.again = Some(span);
@@ -152,6 +155,17 @@ impl Attributes {
         }
         self.given.push((word, span));
         Ok(())
+    }
+}
+
+fn fusion(attr: &Attribute) -> syn::Result<Fusion> {
+    match &attr.meta {
+        Meta::Path(_) => Ok(Fusion::Phases),
+        Meta::List(list) if list.tokens.to_string() == "steps" => Ok(Fusion::Steps),
+        _ => {
+            let help = "write `#[fused]` or `#[fused(steps)]`";
+            refuse(attr.path().span(), "the only argument of `#[fused]` is `steps`", help)
+        }
     }
 }
 

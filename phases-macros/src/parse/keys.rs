@@ -25,6 +25,7 @@ words! {
         ExplicitOrder = "explicit_order",
         Outputs = "outputs",
         Join = "join",
+        Simd = "simd",
         Phases = "phases",
         Profile = "profile",
         Observe = "observe",
@@ -53,6 +54,7 @@ pub(super) fn read_value(
         Key::Target => options.target = keyed(borrowed_type(key, input)?),
         Key::Error => options.error = keyed(tokens_of::<Type>(input)?),
         Key::Join => options.join = keyed(keep_precedence(tokens_of::<Expr>(input)?)),
+        Key::Simd => options.simd = keyed(keep_precedence(tokens_of::<Expr>(input)?)),
         Key::Rate => {
             let help = "it is the number of steps a second, such as 60";
             options.rate = count(key, MAX_RATE, help, input, errors)?;

@@ -14,6 +14,7 @@ use crate::effects::Effects;
 use crate::errors::Errors;
 use crate::ids::BlockId;
 use crate::ir::{Code, Probe, Program};
+use crate::model::Fusion;
 
 /// `probes` gets what rustc must still check for the passes to be right.
 pub fn run(
@@ -25,7 +26,7 @@ pub fn run(
     let options = &effects.resolved.schedule.options;
     let unfused = options.observe.then(|| program.plain.clone());
     let plain = &mut program.plain;
-    probes.extend(fuse::run(plain, effects, &|_| true, errors));
+    probes.extend(fuse::run(plain, effects, &|block| effects.blocks[block].fusion(), errors));
 
     program.observed = unfused.map(|unfused| {
         let mut code = fused_for_observer(unfused, effects).unwrap_or_else(|| plain.clone());
@@ -50,7 +51,8 @@ pub fn run(
 
 /// An observer sees each phase of a fused loop on its own, since the proof has shown that the result
 /// is the same. But the proof trusts an unknown iterator to give the same elements each time, and an
-/// observer must play the plain game whatever that does. So those loops stay fused.
+/// observer must play the plain game whatever that does. So those loops stay fused, though only within
+/// a step: an observer is shown the state after each.
 fn fused_for_observer(mut code: Code, effects: &Effects<'_>) -> Option<Code> {
     let blocks = effects.blocks;
     let outermost = |block: BlockId| {
@@ -63,8 +65,9 @@ fn fused_for_observer(mut code: Code, effects: &Effects<'_>) -> Option<Code> {
                 .is_some_and(|subject| subject.behaviour().calls_unknown_code)
     };
     let kept: Vec<BlockId> = blocks.ids().filter(has_unknown_header).map(outermost).collect();
-    Errors::default().watch(|errors| {
-        fuse::run(&mut code, effects, &|block| kept.contains(&outermost(block)), errors)
-    })?;
+    let fusion = |block: BlockId| {
+        (blocks[block].is_fused() && kept.contains(&outermost(block))).then_some(Fusion::Phases)
+    };
+    Errors::default().watch(|errors| fuse::run(&mut code, effects, &fusion, errors))?;
     Some(code)
 }

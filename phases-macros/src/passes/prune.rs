@@ -56,6 +56,7 @@ fn local_read_by(statement: &Statement) -> Option<Local> {
         Statement::If(If { test: Test::Scale { block, is_declared: true, .. }, .. }) => {
             Some(Local::Scale(*block))
         }
+        &Statement::Turns(repetition, _) => Some(Local::Turns(repetition)),
         Statement::Lend(Lend { arm, names, .. }) => Some(Local::Names(*arm, names.clone())),
         _ => None,
     }

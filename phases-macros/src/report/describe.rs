@@ -8,7 +8,9 @@ use super::lag;
 use super::neighbours::Neighbours;
 use crate::effects::{Access, Effects};
 use crate::ids::{CallId, Id, IdVec};
-use crate::ir::{Arm, Blocks, Call, Code, Form, MatchBlock, Place, Statement, calls_in};
+use crate::ir::{
+    Arm, Blocks, Call, Code, Form, MatchBlock, Place, Repetition, Statement, calls_in,
+};
 use crate::model::Variable;
 
 /// An encoded [`Row`] for each call.
@@ -16,7 +18,7 @@ pub(super) fn describe(effects: &Effects<'_>, code: &Code) -> Vec<String> {
     let Effects { calls, blocks, resolved, .. } = effects;
     let lags = lag::find(effects);
     let neighbours = Neighbours::of(code, resolved);
-    let leaders = leaders(code, effects);
+    let fusings = fusings(code, effects);
     let scene_blocks: Vec<_> = effects.scene_blocks().collect();
 
     let describe = |(id, call): (CallId, &Call<'_>)| {
@@ -33,7 +35,7 @@ pub(super) fn describe(effects: &Effects<'_>, code: &Code) -> Vec<String> {
         );
         let arms: Vec<String> = call.arms.iter().map(|&arm| condition(arm, blocks)).collect();
         let changed = scene_blocks.iter().filter(|&&block| effects.may_ask_for_change(id, block));
-        let fused = leaders[id].map(|leader| format!("runs with {}", calls[leader].label()));
+        let fused = fusings[id].iter().cloned();
         let moved = call.moved.map(|phase| format!("#[order({phase})]"));
         let is_alternative = |arm: &&Arm| match &blocks[arm.block].form {
             Form::Match(match_block) => match_block.if_let.is_none(),
@@ -63,22 +65,31 @@ pub(super) fn describe(effects: &Effects<'_>, code: &Code) -> Vec<String> {
     calls.with_ids().map(describe).collect()
 }
 
-/// For each call that fusing has moved to an earlier phase, the first call of its loop.
-fn leaders(code: &Code, effects: &Effects<'_>) -> IdVec<CallId, Option<CallId>> {
-    let mut leaders = effects.calls.map(|_| None);
-    let mut visit = |statement: &Statement| {
-        let Statement::For(for_loop) = statement else { return };
-        let members = if for_loop.is_outermost { calls_in(&for_loop.body) } else { Vec::new() };
-        let Some(&first) = members.iter().min() else { return };
-        for member in members
-            .into_iter()
-            .filter(|&one| effects.calls[one].phase != effects.calls[first].phase)
-        {
-            leaders[member] = Some(first);
+/// What fusing has done to each call: the phase that it has moved to, and the turns that it takes its
+/// element through.
+fn fusings(code: &Code, effects: &Effects<'_>) -> IdVec<CallId, Vec<String>> {
+    let Effects { calls, resolved, .. } = effects;
+    let mut notes = calls.map(|_| Vec::new());
+    let mut visit = |statement: &Statement| match statement {
+        Statement::Phase(run) => {
+            for call in
+                calls_in(&run.body).into_iter().filter(|&call| calls[call].phase != run.phase)
+            {
+                notes[call].push(format!("fused into {}", resolved.phases[run.phase].name));
+            }
         }
+        Statement::Turns(repetition, body) => {
+            let note = if *repetition == Repetition::Steps {
+                "through the steps"
+            } else {
+                "through the repeats"
+            };
+            calls_in(body).into_iter().for_each(|call| notes[call].push(note.into()));
+        }
+        _ => {}
     };
     code.update.iter().for_each(|statement| statement.walk(&mut visit));
-    leaders
+    notes
 }
 
 /// A list of a [`Row`], without repeats.

@@ -92,7 +92,8 @@ fn could_change_the_state(access: &Access) -> bool {
 }
 
 fn routed(probe: Probe) -> RoutedProbe {
-    let route = Hop::route_to([(&probe.place, false)], |_| true);
+    // An item that a system changes may come from a method that takes `&mut self`.
+    let route = Hop::route_to([(&probe.place, probe.kind == ProbeKind::Lasting)], |_| true);
     let is_rendering = matches!(probe.kind, ProbeKind::Rendered | ProbeKind::Iterated);
     let fits_constant = |hop: &Hop| {
         let Some(expression) = hop.subject.as_value() else { return true };

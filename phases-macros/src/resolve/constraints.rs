@@ -262,7 +262,7 @@ impl<'a, 'b> Sorter<'a, 'b> {
             return Err(self.contradiction(&self.calls[subject], &self.calls[other], constraint));
         }
         let is_fused = |arm: &Arm| self.blocks[arm.block].is_fused();
-        if self.calls[later].arms.iter().any(is_fused) {
+        if self.calls[later].arms.iter().chain(&self.calls[earlier].arms).any(is_fused) {
             let node = self.calls[earlier].node;
             self.calls[later].predecessors.push(node);
         }

@@ -55,8 +55,7 @@ impl Body<'_> {
 
     pub(super) fn phase(&self, run: &PhaseRun) -> TokenStream {
         let phase = &self.phases[run.phase];
-        let reads_clock = phase.kind != PhaseKind::Step && phase.loops.is_empty();
-        let locals = time_locals(|role| reads_clock && self.needs(run, role));
+        let locals = time_locals(|role| run.reads_clock && self.needs(run, role));
         let (label, profile) = (label(&phase.name), self.phase_profile(run.phase));
         let body = self.statements(&run.body);
         code!(#label: { #profile #locals #body })
@@ -79,15 +78,24 @@ impl Body<'_> {
                 let header = code!(while let ::core::option::Option::Some(time) = #next);
                 (code!(!self.memory.is_due(#timer)), header)
             }
-            None if takes(Role::RealTime) => {
-                let parts = code!(::core::iter::zip(time.split(#turns), real.split(#turns)));
-                (code!(count == 0), code!(for (time, real) in #parts))
-            }
-            None => (code!(count == 0), code!(for time in time.split(#turns))),
+            None => (code!(count == 0), self.repeat_header(&turns, &run.body)),
         };
         let idle = (!idle.is_empty()).then(|| code!(if #is_idle { #idle }));
         let code = code!(#idle #header { #body });
         if locals.is_empty() { code } else { code!({ #locals #code }) }
+    }
+
+    /// The `for` that gives each run of `body` its part of the times.
+    pub(super) fn repeat_header(
+        &self,
+        count: &Option<TokenStream>,
+        body: &[Statement],
+    ) -> TokenStream {
+        if self.takes(body, Role::RealTime) {
+            code!(for (time, real) in ::core::iter::zip(time.split(#count), real.split(#count)))
+        } else {
+            code!(for time in time.split(#count))
+        }
     }
 
     pub(super) fn count(&self, Count { span, sources }: &Count) -> TokenStream {
@@ -132,7 +140,11 @@ impl Body<'_> {
         // Fusing may have left only the phase's conditions here.
         let names_time =
             || self.calls.iter().any(|call| call.names_time && call.phase == run.phase);
-        self.takes(&run.body, role) || role == Role::Time && names_time()
+        let mut has_turns = false;
+        for statement in &run.body {
+            statement.walk(&mut |inner| has_turns |= matches!(inner, Statement::Turns(..)));
+        }
+        self.takes(&run.body, role) || role == Role::Time && (has_turns || names_time())
     }
 
     pub fn takes(&self, statements: &[Statement], role: Role) -> bool {

@@ -5,6 +5,7 @@ mod call;
 mod fork;
 mod frame;
 mod hooks;
+mod loops;
 mod queues;
 
 use std::ops::Range;
@@ -13,12 +14,12 @@ use proc_macro2::{Ident, TokenStream};
 pub(super) use queues::readers_static;
 use quote::quote_spanned;
 
-use super::places::{Places, make_mutable};
+use super::places::Places;
 use super::signatures::{Signatures, UPDATED};
 use super::{hidden, number, under_lints};
 use crate::ids::{Id, IdVec, PhaseId, PhaseLoopId, TimerId};
 use crate::ir::{
-    Calls, Code, For, Iteration, Lend, Local, Note, PhaseLoops, Phases, Search, Statement, calls_in,
+    Calls, Code, Lend, Local, Note, PhaseLoops, Phases, Repetition, Search, Statement, calls_in,
 };
 
 /// All that the statements of one set of methods are printed from.
@@ -74,13 +75,14 @@ impl Body<'_> {
             }
             Statement::IfLet(if_let) => under_lints(&if_let.lints, self.if_let(if_let)),
             Statement::For(for_loop) => under_lints(&for_loop.lints, self.for_loop(for_loop)),
+            Statement::Turns(repetition, body) => self.turns(*repetition, body),
             Statement::Search(Search { body, otherwise }) => {
                 let (body, otherwise) = (self.statements(body), self.statements(otherwise));
                 code!('is_on: { #body #otherwise })
             }
             Statement::Found => code!(break 'is_on;),
             Statement::Note(what) => note(what),
-            Statement::Declare(local) => declare(local),
+            Statement::Declare(local) => self.declare(local),
             Statement::Set(local) => set(local),
             Statement::Lend(lend) => self.lend(lend),
             Statement::Rebind(hop) => {
@@ -110,27 +112,16 @@ impl Body<'_> {
         calls_in(statements).into_iter().any(|call| self.calls[call].system.is_fallible)
     }
 
-    fn for_loop(&self, for_loop: &For) -> TokenStream {
-        let For { hop, span, before, body, after, .. } = for_loop;
-        let printed_body = self.statements(body);
-        if for_loop.is_search && hop.iteration == Some(Iteration::Parallel) {
-            let (pattern, elements) = (&hop.pattern.plain, self.places.elements(hop));
-            let mutable = make_mutable(hop.arm, &hop.loan);
-            let is_found =
-                code!(|#pattern| { 'is_on: { #mutable #printed_body return false; } true });
-            return code!(if (#elements).any(#is_found) { break 'is_on; });
-        }
-        let code = [
-            self.statements(before),
-            self.places.hop(hop, *span, &printed_body),
-            self.statements(after),
-        ];
-        // Reading the time for each element would cost more than most systems do.
-        let first = if for_loop.is_outermost { calls_in(body).first().copied() } else { None };
-        let profile = first
-            .map(|call| self.profile(self.calls[call].label(), call.index()))
-            .unwrap_or_default();
-        if profile.is_empty() { code!(#(#code)*) } else { code!({ #profile #(#code)* }) }
+    fn declare(&self, local: &Local) -> TokenStream {
+        let value = match local {
+            Local::Chosen(_) | Local::StillMatches => code!(false),
+            Local::Scale(_) => code!(__phases::Scale::ONE),
+            Local::Names(..) => code!(::core::option::Option::None),
+            Local::Turn(_) => code!(0),
+            Local::Turns(repetition) => return self.declare_turns(*repetition),
+        };
+        let name = local_name(local);
+        code!(let mut #name = #value;)
     }
 
     /// The names go back into their local afterwards, for the next run of the arm's systems.
@@ -181,18 +172,9 @@ fn local_name(local: &Local) -> Ident {
         Local::Scale(block) => format!("scale_{}", block.index()),
         Local::Names(arm, _) => format!("block_{}_names_{}", arm.block.index(), arm.position),
         Local::Turn(first) => format!("turn_{first}"),
+        Local::Turns(Repetition::Steps) => "steps".into(),
+        Local::Turns(Repetition::Repeat(id)) => format!("count_{}", id.index()),
     })
-}
-
-fn declare(local: &Local) -> TokenStream {
-    let value = match local {
-        Local::Chosen(_) | Local::StillMatches => code!(false),
-        Local::Scale(_) => code!(__phases::Scale::ONE),
-        Local::Names(..) => code!(::core::option::Option::None),
-        Local::Turn(_) => code!(0),
-    };
-    let name = local_name(local);
-    code!(let mut #name = #value;)
 }
 
 fn set(local: &Local) -> TokenStream {
@@ -203,6 +185,6 @@ fn set(local: &Local) -> TokenStream {
             code!(#name = ::core::option::Option::Some((#(#names,)*));)
         }
         Local::Turn(_) => code!(#name += 1;),
-        Local::Chosen(_) | Local::StillMatches | Local::Scale(_) => code!(#name = true;),
+        _ => code!(#name = true;),
     }
 }

@@ -204,7 +204,7 @@ pub fn readers_static(queue: QueueId, span: Span) -> Ident {
     Ident::new(&format!("__READERS_{}", queue.index()), span)
 }
 
-fn window_local(reader: &Reader) -> Ident {
+pub(super) fn window_local(reader: &Reader) -> Ident {
     hidden(&format!("window_{}_{}", reader.call.index(), reader.position))
 }
 

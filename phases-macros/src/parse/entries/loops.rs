@@ -25,7 +25,8 @@ impl ListParser {
             return refuse(opening.span, "expected a pattern and `in` after `for`", help);
         }
         let subject = header::expression(input, Expr::parse_without_eager_brace)?;
-        let fused = opening.attributes.span_of(Word::Fused);
+        let fused =
+            opening.attributes.span_of(Word::Fused).map(|span| (opening.attributes.fusion, span));
         let body = self.body(input, &opening.inside(), errors)?;
         Ok(Some(opening.entry(Header::Loop { pattern, subject, fused, iteration }, vec![body])))
     }

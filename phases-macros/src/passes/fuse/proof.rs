@@ -1,24 +1,17 @@
-//! Shows that fusing one loop changes no result. It changes the order in four ways, and none of them
-//! may matter:
-//!
-//! 1. The blocks around the loop are checked once, and not for each pass.
-//! 2. A later pass gets the times that the first pass's phase read from the clock.
-//! 3. A later pass moves ahead of all the events that were between it and the first.
-//! 4. A later pass handles the first element before an earlier pass handles the second.
+//! The steps by which `merge` and `interchange` show that they change no result.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
-use phases_core::PhaseKind;
-
-use super::refusals::{Refusal, Refuser};
+use super::refusals::{Direction, Refusal};
 use super::timeline::Timeline;
-use crate::effects::{Access, AccessKind, Cause, Doubt, Hindrance, History, Interleaving};
-use crate::errors::Mistake;
+use crate::effects::{Access, AccessKind, Doubt, Hindrance, History, Interleaving};
 use crate::ids::CallId;
 use crate::ir::{Arm, Ownership, Place, Probe, ProbeKind, Root};
-use crate::model::{Role, Variable};
+use crate::model::Variable;
+
+pub(super) type Proved = Result<(), Box<Refusal>>;
 
 pub(super) struct Proof<'a> {
     timeline: &'a Timeline<'a>,
@@ -27,88 +20,81 @@ pub(super) struct Proof<'a> {
     judged: Vec<Access>,
 }
 
+/// Events that a pass is to change places with.
+#[derive(Default)]
+pub(super) struct Crossed {
+    accesses: History,
+    calls: Vec<CallId>,
+}
+
 impl<'a> Proof<'a> {
-    /// Returns what rustc must still check.
-    pub fn run(timeline: &'a Timeline<'a>) -> Result<Vec<Probe>, Mistake> {
-        if timeline.passes.len() < 2 {
-            return Ok(Vec::new());
-        }
-        let mut proof = Self { timeline, doubts: Vec::new(), judged: Vec::new() };
-        let result = proof
-            .check_members()
-            .and_then(|()| proof.check_outer_blocks())
-            .and_then(|()| proof.check_moves());
-        result.map_err(|refusal| Refuser { timeline }.mistake(*refusal))?;
-        Ok(proof.probes())
+    pub fn new(timeline: &'a Timeline<'a>) -> Self {
+        Self { timeline, doubts: Vec::new(), judged: Vec::new() }
     }
 
-    fn check_members(&self) -> Result<(), Box<Refusal>> {
-        let Timeline { effects, passes, block, .. } = self.timeline;
-        for call in passes.iter().flat_map(|&pass| self.timeline.calls(pass)) {
-            let events = &self.timeline.events;
-            let own_loop = effects.resolved.phase_of(call).loops.last().copied();
-            if own_loop.is_some() && passes.iter().any(|&pass| events[pass].phase_loop != own_loop)
-            {
-                return Err(Refusal::OtherRate(call).into());
-            }
-            if effects.calls[call].system.is_fallible {
-                return Err(Refusal::Fallible(call).into());
-            }
+    /// No system of the loop may fail, and its header must give the same elements each time.
+    pub fn check_members(&self, passes: &[usize]) -> Proved {
+        let Timeline { effects, block, .. } = self.timeline;
+        let mut members = passes.iter().flat_map(|&pass| self.timeline.calls(pass));
+        if let Some(member) = members.find(|&call| effects.calls[call].system.is_fallible) {
+            return Err(Refusal::Fallible(member).into());
         }
-        let consumes =
-            effects.blocks[*block].subject().is_some_and(|subject| subject.behaviour().consumes);
-        if consumes { Err(Refusal::ConsumingHeader.into()) } else { Ok(()) }
+        if effects.blocks[*block].consumes() {
+            Err(Refusal::ConsumingHeader.into())
+        } else {
+            Ok(())
+        }
     }
 
-    /// Each block around the loop must choose the same for the last pass as for the first. The blocks
-    /// outside an outer loop are left to the proof of that loop.
-    fn check_outer_blocks(&mut self) -> Result<(), Box<Refusal>> {
-        let timeline = self.timeline;
-        let Timeline { effects, passes, block, .. } = timeline;
-        let (first, last) = (passes[0], passes[passes.len() - 1]);
-        let later: Vec<Access> =
-            passes[1..].iter().flat_map(|&pass| timeline.accesses(pass)).collect();
-        for &arm in effects.blocks[*block]
-            .outer
-            .iter()
-            .rev()
-            .take_while(|&&arm| !effects.blocks.is_loop(arm))
-        {
-            let (start, last_choice) =
-                (timeline.choice_before(first, arm.block), timeline.choice_before(last, arm.block));
-            let outer = &effects.blocks[arm.block];
-            if start != last_choice && outer.consumes() {
-                return Err(Refusal::ConsumingHeader.into());
-            }
-            let mut reads = effects.of_block[arm.block].clone();
-            // Unfused, a later pass gets the names of a value anew.
-            let is_made_anew = |one: &&Access| {
-                one.place
-                    .bindings()
-                    .any(|name| name.arm == arm && name.ownership != Ownership::Borrowed)
-            };
-            reads.extend(
-                later
-                    .iter()
-                    .filter(is_made_anew)
-                    .map(|one| Access { kind: AccessKind::Test, ..one.clone() }),
-            );
-            // The pattern of a place is tested again after a system that could change it.
-            let end = if outer.matched_place().is_some() { last } else { last_choice };
-            self.check_steady(&reads, start..end, |access| access.cause.block() != Some(arm.block))
-                .map_err(|hindrance| Refusal::OuterBlock(*hindrance))?;
+    /// A pass handles the first element before the earlier ones handle the second.
+    pub fn check_interleaving(
+        &mut self,
+        passes: &[(usize, &[Access])],
+    ) -> Result<(), (usize, Box<Hindrance>)> {
+        let mut interleaving =
+            Interleaving::new(self.timeline.effects, Arm::first(self.timeline.block));
+        for &(pass, accesses) in passes {
+            interleaving.add_pass(accesses).map_err(|hindrance| (pass, hindrance))?;
+            self.judged.extend_from_slice(accesses);
         }
+        self.doubts.extend(interleaving.doubts);
         Ok(())
+    }
+
+    /// A block around the loop is checked once for all passes, so it must choose the same throughout
+    /// the `events`.
+    pub fn check_choice(&mut self, arm: Arm, events: Range<usize>) -> Proved {
+        let reads = &self.timeline.effects.of_block[arm.block];
+        self.check_steady(reads, events, |access| access.cause.block() != Some(arm.block))
+            .map_err(|hindrance| Refusal::OuterBlock(*hindrance).into())
+    }
+
+    /// Unfused, each of the `moved` passes gets the names of a matched value anew.
+    pub fn check_names(&mut self, arm: Arm, moved: &[usize], events: Range<usize>) -> Proved {
+        let is_made_anew = |access: &Access| {
+            let mut names = access.place.bindings();
+            names.any(|name| name.arm == arm && name.ownership != Ownership::Borrowed)
+        };
+        let accesses = moved.iter().flat_map(|&pass| self.timeline.accesses(pass));
+        let reads =
+            accesses.filter(is_made_anew).map(|one| Access { kind: AccessKind::Test, ..one });
+        self.check_steady(&Vec::from_iter(reads), events, |access| {
+            access.cause.block() != Some(arm.block)
+        })
+        .map_err(|hindrance| Refusal::OuterBlock(*hindrance).into())
     }
 
     /// Checks that `reads` give the same before and after some events. Events that are off count too,
     /// since they could turn the loop on.
-    fn check_steady(
+    pub fn check_steady(
         &mut self,
         reads: &[Access],
         events: Range<usize>,
         counts: impl Fn(&Access) -> bool,
     ) -> Result<(), Box<Hindrance>> {
+        if reads.is_empty() {
+            return Ok(());
+        }
         let mut history = History::default();
         reads.iter().for_each(|read| history.add(read));
         self.judged.extend_from_slice(reads);
@@ -119,76 +105,50 @@ impl<'a> Proof<'a> {
         Ok(())
     }
 
-    fn check_moves(&mut self) -> Result<(), Box<Refusal>> {
+    /// Adds those of the `events` that can happen while the loop is on.
+    pub fn cross(&mut self, crossed: &mut Crossed, events: impl Iterator<Item = usize>) {
         let timeline = self.timeline;
-        let Timeline { effects, passes, events, .. } = timeline;
-        let mut interleaving = Interleaving::new(effects, Arm::first(timeline.block));
-        let mut overtaken = History::default();
-        let mut overtaken_calls: Vec<CallId> = Vec::new();
-        let mut previous = passes[0];
-        for &pass in passes {
-            let members = timeline.calls(pass);
-            for position in (previous + 1..pass).filter(|&position| !events[position].is_off) {
-                let calls = timeline.calls(position);
-                if let Some(&other) =
-                    calls.iter().find(|&&call| effects.calls[call].system.is_fallible)
-                {
-                    return Err(Refusal::AfterFallible { member: members[0], other }.into());
-                }
-                overtaken_calls.extend(calls);
-                for access in timeline.accesses(position) {
-                    overtaken.add(&access);
-                    self.judged.push(access);
-                }
+        for position in events.filter(|&position| !timeline.events[position].is_off) {
+            crossed.calls.extend(timeline.calls(position));
+            for access in timeline.accesses(position) {
+                crossed.accesses.add(&access);
+                self.judged.push(access);
             }
-            previous = pass;
-
-            for &member in &members {
-                let predecessors = &effects.calls[member].predecessors;
-                let is_predecessor =
-                    |other: &&CallId| predecessors.contains(&effects.calls[**other].node);
-                if let Some(&other) =
-                    overtaken_calls.iter().filter(|_| !predecessors.is_empty()).find(is_predecessor)
-                {
-                    return Err(Refusal::Constraint { member, other }.into());
-                }
-            }
-            self.check_times(pass, &members)?;
-            let accesses = timeline.accesses(pass);
-            // The header comes last, so that a refusal names a system if one is to blame.
-            let (of_header, of_body): (Vec<&Access>, Vec<&Access>) =
-                accesses.iter().partition(|one| one.cause.call().is_none());
-            for access in of_body.into_iter().chain(of_header) {
-                overtaken
-                    .allows_ahead(access, &mut self.doubts)
-                    .map_err(|hindrance| Refusal::Between(pass, *hindrance))?;
-            }
-            interleaving
-                .add_pass(&accesses)
-                .map_err(|hindrance| Refusal::Interleaved(pass, *hindrance))?;
-            self.judged.extend(accesses);
         }
-        self.doubts.extend(interleaving.doubts);
+    }
+
+    /// Checks that a pass can move past all that is `crossed`.
+    pub fn check_move(&mut self, pass: usize, crossed: &Crossed, direction: Direction) -> Proved {
+        let calls = self.timeline.effects.calls;
+        let members = self.timeline.calls(pass);
+        if let Some(&other) = crossed.calls.iter().find(|&&call| calls[call].system.is_fallible) {
+            return Err(Refusal::PastFallible { member: members[0], other, direction }.into());
+        }
+        let follows = |later: CallId, earlier: CallId| {
+            calls[later].predecessors.contains(&calls[earlier].node)
+        };
+        for (&member, &other) in
+            members.iter().flat_map(|one| crossed.calls.iter().map(move |other| (one, other)))
+        {
+            if direction != Direction::Later && follows(member, other) {
+                return Err(Refusal::Follows { member, other }.into());
+            }
+            if direction != Direction::Earlier && follows(other, member) {
+                return Err(Refusal::Precedes { member, other }.into());
+            }
+        }
+        // The header comes last, so that a refusal names a system if one is to blame.
+        let mut accesses = self.timeline.accesses(pass);
+        accesses.sort_by_key(|access| access.cause.call().is_none());
+        for access in &accesses {
+            let result = crossed.accesses.allows_ahead(access, &mut self.doubts);
+            result.map_err(|hindrance| Refusal::Conflict(pass, *hindrance, direction))?;
+        }
         Ok(())
     }
 
-    /// A frame phase reads its times from the clock as it begins. A step reads them once.
-    fn check_times(&mut self, pass: usize, members: &[CallId]) -> Result<(), Box<Refusal>> {
-        let Timeline { effects, events, passes, .. } = self.timeline;
-        let takes_time = |&&member: &&CallId| {
-            effects.resolved.phase_of(member).kind == PhaseKind::Frame
-                && [Role::Time, Role::RealTime, Role::Alpha]
-                    .iter()
-                    .any(|&role| effects.calls[member].needs(role))
-        };
-        let Some(&member) = members.iter().find(takes_time) else { return Ok(()) };
-        let clock = Access::of_variable(Variable::Clock, AccessKind::Copy, Cause::Index(member));
-        let phases = events[passes[0]].phase_start..events[pass].phase_start;
-        self.check_steady(&[clock], phases, |access| access.place.starts_at(Variable::Clock))
-            .map_err(|hindrance| Refusal::Clock(pass, *hindrance).into())
-    }
-
-    fn probes(self) -> Vec<Probe> {
+    /// What rustc must still check.
+    pub fn probes(self) -> Vec<Probe> {
         let block = &self.timeline.effects.blocks[self.timeline.block];
         let mut probes = if block.is_trusted { Vec::new() } else { separate_fields(&self.judged) };
         for doubt in self.doubts {

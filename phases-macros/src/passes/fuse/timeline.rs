@@ -1,8 +1,9 @@
 //! A stretch of the update as one sequence of events, as one loop sees it.
 
 use crate::effects::{Access, AccessKind, Cause, Effects};
-use crate::ids::{BlockId, CallId, PhaseLoopId};
-use crate::ir::{Arm, Code, If, Local, Statement, Test, calls_in};
+use crate::ids::{BlockId, CallId};
+use crate::ir::{Arm, Code, For, If, Local, Statement, Test, calls_in};
+use crate::model::Variable;
 
 /// What a check for a scene change may do.
 pub(super) struct SceneChanges {
@@ -14,8 +15,12 @@ impl SceneChanges {
     pub fn of(code: &Code, effects: &Effects<'_>) -> Self {
         let places = code.scene_changes.iter().flat_map(|change| [&change.scene, &change.next]);
         let writes = places.map(|place| Access::new(place, AccessKind::Write, Cause::Schedule));
+        let instant = Access::of_variable(Variable::Clock, AccessKind::Copy, Cause::Schedule);
         Self {
-            accesses: writes.chain(effects.of_statements(code.scene_statements())).collect(),
+            accesses: writes
+                .chain([instant])
+                .chain(effects.of_statements(code.scene_statements()))
+                .collect(),
             calls: calls_in(code.scene_statements()),
         }
     }
@@ -29,8 +34,11 @@ pub(super) struct Event<'a> {
     pub is_off: bool,
     /// The position of the event that begins the phase.
     pub phase_start: usize,
-    /// The innermost `repeat` or `every` around the event.
-    pub phase_loop: Option<PhaseLoopId>,
+    /// The position of the innermost event that repeats this one: a `repeat`, an `every` or the steps.
+    pub around: Option<usize>,
+    /// How many of the blocks around the loop are open here. `None` outside a phase, and in any other
+    /// block.
+    pub open_arms: Option<usize>,
 }
 
 pub(super) struct Timeline<'a> {
@@ -43,8 +51,26 @@ pub(super) struct Timeline<'a> {
 }
 
 /// A loop in which readers only skip is no pass.
-pub(super) fn is_pass(statement: &Statement, block: BlockId) -> bool {
+fn is_pass(statement: &Statement, block: BlockId) -> bool {
     matches!(statement, Statement::For(pass) if pass.hop.arm.block == block && !calls_in(&pass.body).is_empty())
+}
+
+/// Lets `edit` replace each statement, with its position in the timeline of `block`.
+pub(super) fn rewrite(
+    list: &mut Vec<Statement>,
+    block: BlockId,
+    next_position: &mut usize,
+    edit: &mut dyn FnMut(usize, Statement) -> Vec<Statement>,
+) {
+    for mut statement in std::mem::take(list) {
+        let position = *next_position;
+        *next_position += 1;
+        if !is_pass(&statement, block) {
+            let lists = statement.lists_mut().into_iter();
+            lists.for_each(|inner| rewrite(inner, block, next_position, edit));
+        }
+        list.extend(edit(position, statement));
+    }
 }
 
 impl<'a> Timeline<'a> {
@@ -58,24 +84,80 @@ impl<'a> Timeline<'a> {
             Self { effects, block, events: Vec::new(), passes: Vec::new(), scene_changes };
         for statement in stretch {
             let phase_start = timeline.events.len();
-            timeline.add(Event { statement, is_off: false, phase_start, phase_loop: None });
+            timeline.add(Event {
+                statement,
+                is_off: false,
+                phase_start,
+                around: None,
+                open_arms: None,
+            });
         }
         timeline
     }
 
-    fn add(&mut self, mut event: Event<'a>) {
-        let outer = event.statement;
+    fn add(&mut self, event: Event<'a>) {
+        let (outer, own) = (event.statement, self.events.len());
         self.events.push(event);
         if is_pass(outer, self.block) {
-            return self.passes.push(self.events.len() - 1);
-        }
-        if let Statement::PhaseLoop(run) = outer {
-            event.phase_loop = Some(run.id);
+            return self.passes.push(own);
         }
         for (position, list) in outer.lists().into_iter().enumerate() {
-            let is_off = event.is_off || self.excludes(outer, position);
-            list.iter().for_each(|statement| self.add(Event { statement, is_off, ..event }));
+            let is_repeated = outer.repeated_list().is_some_and(|body| std::ptr::eq(body, list));
+            let inner = Event {
+                is_off: event.is_off || self.excludes(outer, position),
+                around: if is_repeated { Some(own) } else { event.around },
+                open_arms: self.open_arms_inside(event, position),
+                ..event
+            };
+            list.iter().for_each(|statement| self.add(Event { statement, ..inner }));
         }
+    }
+
+    /// The `open_arms` of the list at `position` in an event's statement.
+    fn open_arms_inside(&self, event: Event<'_>, position: usize) -> Option<usize> {
+        let outer = &self.effects.blocks[self.block].outer;
+        let arm = match event.statement {
+            Statement::Phase(_) => return Some(0),
+            Statement::Turns(..) => return event.open_arms,
+            &Statement::If(If {
+                test: Test::Condition(block, _) | Test::Scale { block, .. },
+                ..
+            }) => Arm { block, position },
+            other => other.arm_of_list(position)?,
+        };
+        let depth = outer.iter().position(|&own| own == arm)?;
+        // The names of a loop are in scope in its body, however it was reached.
+        let open = if self.effects.blocks.is_loop(arm) { depth } else { event.open_arms? };
+        (depth <= open).then_some(open.max(depth + 1))
+    }
+
+    /// The events that repeat the one at `position`, innermost first.
+    pub fn all_around(&self, position: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.events[position].around, |&outer| self.events[outer].around)
+    }
+
+    pub fn is_in_steps(&self, position: usize) -> bool {
+        self.all_around(position)
+            .any(|outer| matches!(self.events[outer].statement, Statement::Steps(_)))
+    }
+
+    /// The passes of one innermost `repeat`, or all if they are in none.
+    pub fn deepest_passes(&self) -> Vec<usize> {
+        let deepest = self.passes.iter().max_by_key(|&&pass| self.all_around(pass).count());
+        let around = deepest.map(|&pass| self.events[pass].around);
+        self.passes
+            .iter()
+            .copied()
+            .filter(|&pass| Some(self.events[pass].around) == around)
+            .collect()
+    }
+
+    /// The blocks around the loop that stand inside any outer loop. The others are left to the proof of
+    /// that loop.
+    pub fn outer_arms(&self) -> &'a [Arm] {
+        let blocks = self.effects.blocks;
+        let outer = &blocks[self.block].outer;
+        &outer[outer.iter().rposition(|&arm| blocks.is_loop(arm)).map_or(0, |last| last + 1)..]
     }
 
     /// Whether the list at `position` in a statement runs only while a block around the loop is off.
@@ -109,7 +191,9 @@ impl<'a> Timeline<'a> {
                     .map(|access| Access { cause: Cause::SceneChange(check.cause), ..access })
                     .collect()
             }
-            _ if self.passes.contains(&position) => self.effects.of_statement(statement),
+            _ if self.passes.binary_search(&position).is_ok() => {
+                self.effects.of_statement(statement)
+            }
             _ => self.effects.of_head(statement),
         }
     }
@@ -119,9 +203,30 @@ impl<'a> Timeline<'a> {
         match self.events[position].statement {
             Statement::CheckScenes(_) => self.scene_changes.calls.clone(),
             Statement::Call(invocation) => vec![invocation.call],
-            pass if self.passes.contains(&position) => calls_in([pass]),
+            pass if self.passes.binary_search(&position).is_ok() => calls_in([pass]),
             _ => Vec::new(),
         }
+    }
+
+    /// One loop with all that the passes hold.
+    pub fn joined(&self, passes: &[usize]) -> For {
+        let loops = passes.iter().filter_map(|&pass| match self.events[pass].statement {
+            Statement::For(for_loop) => Some(for_loop.clone()),
+            _ => None,
+        });
+        let mut loops = Vec::from_iter(loops);
+        let mut joined = loops.remove(0);
+        for later in loops {
+            joined.before.extend(later.before);
+            joined.body.extend(later.body);
+            joined.after.extend(later.after);
+        }
+        joined
+    }
+
+    /// The first system of a pass.
+    pub fn first_call(&self, pass: usize) -> CallId {
+        self.calls(pass)[0]
     }
 
     /// The position of the last event before `position` that chooses the arm of `block`.
