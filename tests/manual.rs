@@ -19,6 +19,7 @@ pages! {
     glossary,
     input,
     inspecting,
+    #[cfg(feature = "simd")]
     loops,
     ordering,
     parallel,

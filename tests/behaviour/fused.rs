@@ -47,7 +47,7 @@ fn there_is_one_loop_before_the_steps_one_in_the_step_and_one_after() {
 
     let moved = Loop::PLAN.system("visit::<'b'>").unwrap();
     assert!(moved.conditions().eq(["fused for item in state.items"]));
-    assert!(moved.reasons().eq(["#[order(Forces)]", "runs with visit::<'a'>"]));
+    assert!(moved.reasons().eq(["#[order(Forces)]", "fused into Update"]));
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod events_model;
 mod fallible;
 mod fused;
 mod fused_results;
+mod fused_turns;
 mod generics;
 mod group_blocks;
 mod group_paths;

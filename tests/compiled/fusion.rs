@@ -49,7 +49,7 @@ macro_rules! compare {
             assert_eq!(first, second, "{}", <$changed>::PLAN);
         }
         let plan = <$changed>::PLAN.to_string();
-        println!("{} {}", plan.contains("runs with"), plan.contains("parallel for"));
+        println!("{} {}", plan.contains("fused into"), plan.contains("parallel for"));
     }};
 }
 "#;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::programs::{expect_success, scratch};
+use crate::programs::{Libraries, expect_success, scratch};
 use crate::{DEFAULT, read};
 
 const PROBES: &str = r#"
@@ -70,9 +70,9 @@ fn reached<'a>(callees: &BTreeMap<&'a str, Vec<&'a str>>, root: &str) -> BTreeSe
     seen
 }
 
-fn optimized_ir(name: &str, source: &str) -> String {
+fn optimized_ir(libraries: &Libraries, name: &str, source: &str) -> String {
     let options = ["-Copt-level=3", "-Ccodegen-units=1", "--emit=llvm-ir"];
-    expect_success(DEFAULT.command("rustc", name, source).args(options));
+    expect_success(libraries.command("rustc", name, source).args(options));
     std::fs::read_to_string(scratch(&format!("{name}.ll"))).unwrap()
 }
 
@@ -84,7 +84,7 @@ fn a_fused_loop_over_columns_is_one_loop_of_vector_instructions() {
         pub fn step(run: &mut GameLoop, game: &mut Game) { run.tick(game); }
         fn main() { std::hint::black_box(step as fn(_, _)); }",
     );
-    let ir = optimized_ir("vectors", &source);
+    let ir = optimized_ir(&DEFAULT, "vectors", &source);
     let function = ir.split("\ndefine ").find(|function| function.contains("@step(")).unwrap();
     let is_vector = |block: &&str| {
         block.lines().any(|line| line.contains("store <") && line.contains("x float>"))
@@ -98,9 +98,24 @@ fn a_fused_loop_over_columns_is_one_loop_of_vector_instructions() {
 }
 
 #[test]
+#[cfg(all(feature = "simd", target_arch = "x86_64"))]
+fn the_manuals_fast_loop_has_wide_vectors_in_a_build_for_the_default_target() {
+    let page = read("docs/loops.md");
+    let source = crate::code_block(page.split_once("## The fast layout").unwrap().1, "rust");
+    // The optimizer must not know the number of steps.
+    let source = source.replace("0.05)", "std::hint::black_box(0.05))");
+    let widest_sum = |name: &str, source: &str| {
+        let ir = optimized_ir(&crate::programs::WITH_SIMD, name, source);
+        [16, 8, 4].into_iter().find(|lanes| ir.contains(&format!("fadd <{lanes} x float>")))
+    };
+    assert_eq!(widest_sum("narrow", &source.replace("simd: widest,", "")), Some(4));
+    assert!(widest_sum("wide", &source) >= Some(8));
+}
+
+#[test]
 fn a_frame_with_everything_has_no_indirect_call_and_a_boxed_one_has() {
     let source = read("tests/expand/composed.rs").replace("fn main() {}", PROBES);
-    let ir = optimized_ir("machine_code", &source);
+    let ir = optimized_ir(&DEFAULT, "machine_code", &source);
     let callees = callees(&ir);
     let indirect =
         |root| reached(&callees, root).iter().filter(|name| name.starts_with('%')).count();

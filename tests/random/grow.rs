@@ -135,7 +135,9 @@ impl Grower<'_> {
     fn add_supplier(&mut self) {
         let layout = Layout::new(&self.spec, None).unwrap();
         let in_loops = layout.calls.iter().filter(|call| call.loop_from(0).is_some());
-        let Some(reader) = in_loops.max_by_key(|call| call.phase).map(|call| call.system) else { return };
+        let Some(reader) = in_loops.max_by_key(|call| call.phase).map(|call| call.system) else {
+            return;
+        };
         let place = Some(self.number());
         self.spec.systems[reader].params.push(Param { kind: ParamKind::Copy, place });
         let params = vec![Param { kind: ParamKind::Write, place }];

@@ -25,6 +25,10 @@ pub static WITH_SERDE: LazyLock<Libraries> = LazyLock::new(|| {
     Libraries::build("with_serde", more)
 });
 
+/// The same as the first, and the crates that the manual recommends for fast loops.
+pub static WITH_SIMD: LazyLock<Libraries> =
+    LazyLock::new(|| Libraries::build("with_simd", "fearless_simd = '1'\nsoa-rs = '1'\n"));
+
 /// What a command printed.
 #[derive(Debug)]
 pub struct Printed {
@@ -60,7 +64,7 @@ impl Libraries {
         );
         let folder = scratch(name);
         std::fs::create_dir_all(&folder).unwrap();
-        std::fs::write(folder.join("Cargo.toml"), manifest).unwrap();
+        std::fs::write(folder.join("Cargo.toml"), &manifest).unwrap();
         std::fs::write(folder.join("lib.rs"), "").unwrap();
         std::fs::copy(Path::new(ROOT).join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
 
@@ -71,8 +75,11 @@ impl Libraries {
         for line in expect_success(&mut cargo).stdout.lines() {
             let report: serde_json::Value = serde_json::from_str(line).unwrap();
             let library = report["target"]["name"].as_str().unwrap_or_default();
-            let offered = ["phases", "fixture_plugin", "rayon", "fastrand", "serde", "serde_json"];
-            if report["reason"] == "compiler-artifact" && offered.contains(&library) {
+            let is_offered = manifest
+                .replace('-', "_")
+                .lines()
+                .any(|line| line.split([' ', '.']).next() == Some(library));
+            if report["reason"] == "compiler-artifact" && is_offered {
                 let file = report["filenames"][0].as_str().unwrap();
                 arguments.extend(["--extern".into(), format!("{library}={file}").into()]);
             }

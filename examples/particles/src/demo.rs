@@ -3,11 +3,11 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use crate::fountain::{Fountain, Fused, HEIGHT, Unfused, WIDTH};
+use crate::fountain::{CHUNK, Fountain, Fused, HEIGHT, Unfused, WIDTH};
 
 /// What moving and plotting may take of a 60 Hz frame. The rest is for the window.
 const BUDGET: Duration = Duration::from_millis(12);
-const FEWEST: usize = 1000;
+const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60 + 1);
 pub const MOST: usize = 20_000_000;
 
 #[derive(Default)]
@@ -34,9 +34,9 @@ impl Demo {
     pub fn frame(&mut self) {
         let start = Instant::now();
         if self.is_unfused {
-            self.unfused.tick(&mut self.fountain);
+            self.unfused.update(&mut self.fountain, FRAME);
         } else {
-            self.fused.tick(&mut self.fountain);
+            self.fused.update(&mut self.fountain, FRAME);
         }
         let count = self.fountain.count();
         let measured = start.elapsed().as_nanos() as f64 / count as f64;
@@ -50,7 +50,7 @@ impl Demo {
         // The count stays while unfused, so that the two are compared on the same work.
         if !self.is_count_fixed && !self.is_unfused {
             let room = BUDGET.div_duration_f64(start.elapsed()).clamp(0.98, 1.02);
-            self.fountain.resize(((count as f64 * room) as usize).clamp(FEWEST, MOST));
+            self.fountain.resize(((count as f64 * room) as usize).clamp(CHUNK, MOST));
         }
     }
 }
@@ -75,11 +75,11 @@ mod tests {
     #[test]
     fn both_schedules_move_and_draw_the_same() {
         let [fused, unfused] = [false, true].map(|is_unfused| {
-            let mut demo = Demo { is_unfused, ..Demo::new(Some(500)) };
-            (0..400).for_each(|_| demo.frame());
+            let mut demo = Demo { is_unfused, ..Demo::new(Some(CHUNK)) };
+            (0..320).for_each(|_| demo.frame());
             demo
         });
-        assert_eq!(fused.fountain, unfused.fountain);
-        assert!(fused.density.iter().map(|&count| u32::from(count)).sum::<u32>() > 400);
+        assert!(fused.fountain == unfused.fountain);
+        assert!(fused.density.iter().map(|&count| u32::from(count)).sum::<u32>() > 2000);
     }
 }

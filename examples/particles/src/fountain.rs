@@ -3,76 +3,96 @@
 use std::hint::select_unpredictable;
 
 use phases::{Time, group, schedule, system};
+use rayon::prelude::*;
+use soa_rs::{AsMutSlice, AsSlice, Soars};
 
 pub const WIDTH: usize = 960;
 pub const HEIGHT: usize = 540;
+/// The particles in a chunk.
+pub const CHUNK: usize = 4000;
+/// Four steps in a frame of 60 Hz.
+const RATE: u32 = 240;
 
 schedule! {
+    /// Each chunk goes through all systems and all steps at once, on the widest vector instructions.
     pub struct Fused {
         state: Fountain,
         target: Vec<u8>,
+        rate: RATE,
+        simd: widest,
         systems: [
-            #[fused]
-            for Row { x, y, vx, vy, life, aim } in state.rows_mut() { motion },
-            for (x, y) in state.x.iter().zip(&state.y) { plot },
+            #[fused(steps)]
+            parallel for Chunk(chunk) in state.chunks.par_iter_mut() {
+                #[fused]
+                for ParticleRefMut { x, y, vx, vy, life, aim } in chunk.as_mut_slice().iter_mut() { motion },
+            },
+            for Chunk(chunk) in state.chunks {
+                for ParticleRef { x, y, .. } in chunk.as_slice().iter() { plot },
+            },
         ],
     }
 }
 
 schedule! {
+    /// A pass over all particles for each phase of each step, on the same threads.
     pub struct Unfused {
         state: Fountain,
-        systems: [for Row { x, y, vx, vy, life, aim } in state.rows_mut() { motion }],
+        rate: RATE,
+        systems: [
+            parallel for Chunk(chunk) in state.chunks.par_iter_mut() {
+                for ParticleRefMut { x, y, vx, vy, life, aim } in chunk.as_mut_slice().iter_mut() { motion },
+            },
+        ],
     }
 }
 
 group! { motion: [gravity, wind, drag, integrate, bounce, age, relaunch] }
 
-/// A column for each number, so that one instruction can move several particles. In pixels and seconds.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Fountain {
-    x: Vec<f32>,
-    y: Vec<f32>,
-    vx: Vec<f32>,
-    vy: Vec<f32>,
-    life: Vec<f32>,
-    /// From -1 to 1: where it is launched to.
-    aim: Vec<f32>,
+#[inline(always)]
+fn widest<R>(work: impl FnOnce() -> R) -> R {
+    fearless_simd::dispatch!(fearless_simd::Level::new(), _ => work())
 }
 
-struct Row<'a> {
-    x: &'a mut f32,
-    y: &'a mut f32,
-    vx: &'a mut f32,
-    vy: &'a mut f32,
-    life: &'a mut f32,
-    aim: &'a f32,
+/// In pixels and seconds.
+#[derive(Soars)]
+#[soa_array]
+#[soa_derive(include(Array), PartialEq)]
+struct Particle {
+    x: f32,
+    y: f32,
+    vx: f32,
+    vy: f32,
+    life: f32,
+    /// From -1 to 1: where it is launched to.
+    aim: f32,
+}
+
+/// An array for each number, so that one instruction can move several particles.
+#[derive(PartialEq)]
+#[repr(align(64))]
+struct Chunk(ParticleArray<CHUNK>);
+
+#[derive(Default, PartialEq)]
+pub struct Fountain {
+    chunks: Vec<Chunk>,
 }
 
 impl Fountain {
     const LIFE: f32 = 5.0;
 
     pub fn count(&self) -> usize {
-        self.x.len()
+        self.chunks.len() * CHUNK
     }
 
-    /// New particles wait out of sight for their launch.
+    /// Rounds up to whole chunks. New particles wait out of sight for their launch.
     pub fn resize(&mut self, count: usize) {
         let mut rng = fastrand::Rng::with_seed(self.count() as u64);
-        self.x.resize(count, -1e6);
-        for column in [&mut self.y, &mut self.vx, &mut self.vy] {
-            column.resize(count, 1.0);
-        }
-        self.life.resize_with(count, || rng.f32() * Self::LIFE);
-        self.aim.resize_with(count, || rng.f32() - rng.f32());
-    }
-
-    #[inline]
-    fn rows_mut(&mut self) -> impl Iterator<Item = Row<'_>> {
-        let positions = self.x.iter_mut().zip(&mut self.y);
-        let velocities = self.vx.iter_mut().zip(&mut self.vy);
-        let rows = positions.zip(velocities).zip(self.life.iter_mut().zip(&self.aim));
-        rows.map(|(((x, y), (vx, vy)), (life, aim))| Row { x, y, vx, vy, life, aim })
+        let mut waiting = |_| {
+            let (life, aim) = (rng.f32() * Self::LIFE, rng.f32() - rng.f32());
+            Particle { x: -1e6, y: 1.0, vx: 1.0, vy: 1.0, life, aim }
+        };
+        let new_chunk = || Chunk(ParticleArray::from_array(std::array::from_fn(&mut waiting)));
+        self.chunks.resize_with(count.div_ceil(CHUNK), new_chunk);
     }
 }
 
@@ -119,7 +139,7 @@ fn relaunch(x: &mut f32, y: &mut f32, vx: &mut f32, vy: &mut f32, life: &mut f32
     *x = select_unpredictable(is_over, WIDTH as f32 * 0.42, *x);
     *y = select_unpredictable(is_over, 0.0, *y);
     *vx = select_unpredictable(is_over, 130.0 * aim, *vx);
-    *vy = select_unpredictable(is_over, 660.0 + 12_000.0 * *life, *vy);
+    *vy = select_unpredictable(is_over, 660.0 + 48_000.0 * *life, *vy);
     *life = select_unpredictable(is_over, *life + Fountain::LIFE, *life);
 }
 

@@ -15,7 +15,7 @@ struct Options {
     /// Run each schedule for some seconds with no display, and print both times
     #[arg(long)]
     headless: bool,
-    /// Keep to this many particles
+    /// Keep to this many particles, rounded up to whole chunks
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..=demo::MOST as i64))]
     count: Option<u32>,
 }

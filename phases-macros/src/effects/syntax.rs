@@ -28,9 +28,8 @@ fn known_method(name: &Ident) -> Option<Gives> {
     let name = name.to_string();
     Some(match name.strip_prefix("par_").unwrap_or(&name).trim_end_matches("_mut") {
         "iter" | "keys" | "values" | "chunks" | "chunks_exact" | "windows" | "query" | "first"
-        | "last" | "get" | "as" | "as_ref" | "as_deref" | "as_slice" | "as_mut_slice" | "as_str" => {
-            Gives::References
-        }
+        | "last" | "get" | "as" | "as_ref" | "as_deref" | "as_slice" | "as_mut_slice"
+        | "as_str" => Gives::References,
         "len" | "is_empty" | "is_some" | "is_none" | "contains" | "contains_key" | "copied"
         | "cloned" | "chars" | "bytes" => Gives::Values,
         "into_iter" | "into_par_iter" | "rev" | "skip" | "take" | "step_by" | "with"

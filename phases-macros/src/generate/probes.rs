@@ -29,7 +29,7 @@ impl Generator<'_> {
         }
         let checks = self.report.probes.iter().map(|probe| self.probe(probe));
         quote! {
-            #[allow(deprecated, unused_mut, unused_variables, for_loops_over_fallibles, clippy::all, clippy::pedantic)]
+            #[allow(deprecated, unused_variables, for_loops_over_fallibles, clippy::all, clippy::pedantic)]
             const _: () = {
                 use __phases::{IteratedFallback as _, PeelUnsized as _, ProbeFallback as _, Probed as _};
                 #(#checks)*

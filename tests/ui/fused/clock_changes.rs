@@ -8,7 +8,7 @@ struct Game {
 fn slow_down(#[clock] _clock: &mut Clock) {}
 
 #[system(order = Input)]
-fn poll(_age: &f32) {}
+fn poll(_age: &f32, _time: Time) {}
 
 #[system]
 fn grow(_age: &mut f32, _time: Time) {}

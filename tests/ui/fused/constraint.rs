@@ -11,7 +11,7 @@ struct Game {
 #[system(order = PhysicsUpdate)]
 fn fall(_body: &mut Body) {}
 
-#[system(order = Movement)]
+#[system(order = Movement, after = fall)]
 fn collide() {}
 
 #[system(order = Collision, after = collide)]

@@ -8,7 +8,7 @@ struct Game {
 }
 
 #[system(order = PhysicsUpdate)]
-fn fall(_height: &mut f32) {}
+fn fall(_height: &mut f32, _floor: f32) {}
 
 #[system(order = Movement)]
 fn drop_floor(_floor: &mut f32) {}

@@ -41,7 +41,11 @@ impl Body<'_> {
 
     /// Makes the items of a fused loop the parameters of its body, for the reason that `Apart` gives.
     /// Returns the header that goes with that body.
-    fn apart(&self, For { hop, body, is_fused, .. }: &For, code: TokenStream) -> (Hop, TokenStream) {
+    fn apart(
+        &self,
+        For { hop, body, is_fused, .. }: &For,
+        code: TokenStream,
+    ) -> (Hop, TokenStream) {
         let items = hop.names.iter().filter(|name| !name.is_reference);
         let names = Vec::from_iter(items.take(MOST_APART).map(|name| &name.ident));
         if !is_fused || names.len() < 2 || calls_in(body).len() < 2 || self.can_fail(body) {
@@ -49,7 +53,8 @@ impl Body<'_> {
         }
         let mut header = hop.clone();
         header.loan.mutable_names.retain(|name| !names.contains(&&name.ident));
-        let is_changed = |ident: &&Ident| hop.loan.mutable_names.iter().any(|name| name.ident == **ident);
+        let is_changed =
+            |ident: &&Ident| hop.loan.mutable_names.iter().any(|name| name.ident == **ident);
         let mutable = names.iter().map(|ident| is_changed(ident).then(|| code!(mut)));
         let closure = code!(#[inline(always)] |#(#mutable #names),*| { #code });
         (header, code!(__phases::Apart((#(#names),*)).run(#closure);))
@@ -58,9 +63,9 @@ impl Body<'_> {
     /// Runs `code` through the `simd` function. Only what is inlined there gets its instructions.
     fn widened(&self, for_loop: &For, code: TokenStream) -> TokenStream {
         let simd = self.signatures.options.simd.as_ref();
-        let Some(simd) =
-            simd.filter(|_| for_loop.is_fused && for_loop.is_outermost && !calls_in(&for_loop.body).is_empty())
-        else {
+        let Some(simd) = simd.filter(|_| {
+            for_loop.is_fused && for_loop.is_outermost && !calls_in(&for_loop.body).is_empty()
+        }) else {
             return code;
         };
         let (function, span) = (&simd.value, simd.key.span());

@@ -1,0 +1,17 @@
+use phases::{schedule, system};
+
+struct Game {
+    heights: Vec<f32>,
+}
+
+#[system(order = Movement)]
+fn fall(_height: &mut f32) {}
+
+schedule! {
+    struct GameLoop {
+        state: Game,
+        systems: [if time.steps() % 2 == 0 { #[fused(steps)] for height in state.heights { fall } }],
+    }
+}
+
+fn main() {}
