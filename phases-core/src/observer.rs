@@ -28,6 +28,13 @@ pub trait Observer<S: ?Sized> {
     /// The system has returned, perhaps with an error. If it panics, this is not called.
     fn after(&mut self, run: SystemRun, state: &S) {}
 
+    /// In a run of several systems: the one at `position` of [`SystemRun::systems`] is about to be
+    /// called. The state is borrowed meanwhile. A `parallel for` does not tell of its calls.
+    fn calling(&mut self, position: usize) {}
+
+    /// In a run that has a [collection](SystemRun::collection): the loop comes to an element.
+    fn next_element(&mut self) {}
+
     /// One of the schedule's methods begins. The state is as the caller left it.
     fn begin(&mut self, method: Method, clock: &Clock, state: &S) {}
 
@@ -43,6 +50,14 @@ impl<S: ?Sized, O: Observer<S>> Observer<S> for Option<O> {
 
     fn after(&mut self, run: SystemRun, state: &S) {
         self.iter_mut().for_each(|observer| observer.after(run, state));
+    }
+
+    fn calling(&mut self, position: usize) {
+        self.iter_mut().for_each(|observer| observer.calling(position));
+    }
+
+    fn next_element(&mut self) {
+        self.iter_mut().for_each(Observer::next_element);
     }
 
     fn begin(&mut self, method: Method, clock: &Clock, state: &S) {
@@ -112,6 +127,7 @@ pub struct SystemRun {
     plan: Plan,
     /// Never empty.
     systems: &'static [usize],
+    collection: Option<&'static str>,
     steps: u64,
     is_in_step: bool,
     is_right_after_another: bool,
@@ -122,7 +138,14 @@ impl SystemRun {
     #[doc(hidden)]
     #[must_use]
     pub const fn new(plan: Plan, systems: &'static [usize], steps: u64, is_in_step: bool) -> Self {
-        Self { plan, systems, steps, is_in_step, is_right_after_another: false, has_failed: false }
+        let (collection, is_right_after_another, has_failed) = (None, false, false);
+        Self { plan, systems, collection, steps, is_in_step, is_right_after_another, has_failed }
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn over(self, collection: &'static str) -> Self {
+        Self { collection: Some(collection), ..self }
     }
 
     #[doc(hidden)]
@@ -146,6 +169,13 @@ impl SystemRun {
     /// All the systems that it covers, in running order. Mostly that is one.
     pub fn systems(self) -> impl ExactSizeIterator<Item = SystemInfo> + Clone {
         self.systems.iter().map(move |&index| self.plan.system_at(index))
+    }
+
+    /// If the run is one loop of several systems over all elements of a place: that place, as the
+    /// plan writes it.
+    #[must_use]
+    pub const fn collection(self) -> Option<&'static str> {
+        self.collection
     }
 
     /// The number of steps completed, as [`Time::steps`](crate::Time::steps) gives it.

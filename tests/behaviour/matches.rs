@@ -241,13 +241,16 @@ fn the_plan_shows_a_name_as_a_part_of_the_matched_place() {
     }
     Loop::new().tick(&mut playing(1));
     let steer = Loop::PLAN.system("steer").unwrap();
-    assert!(steer.writes().eq(["scene.level.player"]));
-    assert!(steer.reads().eq(["scene", "scene.level.score"]));
+    assert!(steer.writes().eq(["scene.Playing.player"]));
+    assert!(steer.reads().eq(["scene", "scene.Playing.score"]));
     assert!(steer.conditions().eq(["in Scene::Playing if level.score > 0"]));
     assert!(Loop::PLAN.system("tell").unwrap().conditions().eq(["state.scene is _"]));
 
     // Writing the player or the score leaves the variant as it is, and neither is the other.
     let lags: Vec<String> =
         Loop::PLAN.system("follow").unwrap().lags().map(|lag| lag.to_string()).collect();
-    assert_eq!(lags, ["follow in Update reads scene.player before steer in Movement writes it"]);
+    assert_eq!(
+        lags,
+        ["follow in Update reads scene.Playing.player before steer in Movement writes it"]
+    );
 }

@@ -222,7 +222,7 @@ fn an_inner_scene_enters_after_the_outer_and_exits_before_it() {
     let kinds: Vec<PhaseKind> = Turns::PLAN.phases().map(|phase| phase.kind()).collect();
     assert_eq!(kinds, [PhaseKind::SceneChange, PhaseKind::SceneChange, PhaseKind::Frame]);
     assert!(
-        Turns::PLAN.system("hunt").unwrap().changes_scenes().eq(["scene.level.is_players_turn"])
+        Turns::PLAN.system("hunt").unwrap().changes_scenes().eq(["scene.Playing.is_players_turn"])
     );
 }
 

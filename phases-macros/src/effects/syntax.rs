@@ -126,6 +126,22 @@ fn is_place(expression: &Expr) -> bool {
     }
 }
 
+/// Whether the expression is `iter` or one of its kind on some fields, perhaps with `enumerate`.
+pub fn gives_each_element(expression: &Expr) -> bool {
+    fn is_fields(expression: &Expr) -> bool {
+        match bare(expression) {
+            Expr::Field(field) => is_fields(&field.base),
+            other => matches!(other, Expr::Path(_)),
+        }
+    }
+    let Expr::MethodCall(call) = bare(expression) else { return false };
+    match call.method.to_string().trim_start_matches("par_") {
+        "enumerate" => gives_each_element(&call.receiver),
+        "iter" | "iter_mut" => is_fields(&call.receiver),
+        _ => false,
+    }
+}
+
 /// The value that the expression is a field or an element of, or dereferences.
 pub fn projected(expression: &Expr) -> Option<&Expr> {
     match bare(expression) {

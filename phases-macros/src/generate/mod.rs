@@ -146,6 +146,7 @@ impl Generator<'_> {
             code,
             vis: &self.schedule.vis,
             is_at_scene_change: false,
+            shared_run: None,
         };
         body.methods()
     }

@@ -44,6 +44,8 @@ pub struct Behaviour {
     pub consumes: bool,
     /// The expression names `time`.
     pub names_time: bool,
+    /// The expression gives the elements of the one place that it reads, all and in their order.
+    pub gives_each_element: bool,
     /// The expression is `..`.
     pub is_full_range: bool,
     /// The expression is a path or a literal, and so can stand as a pattern.
@@ -122,6 +124,12 @@ impl Subject {
             SubjectKind::Value { expression, .. } => Some(expression),
             SubjectKind::Place { .. } => None,
         }
+    }
+
+    /// The place itself, or the one whose elements the expression gives.
+    pub fn source(&self) -> Option<&Rc<Place>> {
+        let is_plain = self.as_value().is_none_or(|value| value.behaviour.gives_each_element);
+        self.places().next().filter(|_| is_plain)
     }
 
     /// The place itself, or all that the expression reads.

@@ -1,5 +1,6 @@
 //! Places: a variable or a name of a pattern, and a path into it.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::rc::Rc;
 
@@ -153,6 +154,30 @@ impl Place {
     /// As a condition would write it.
     pub fn as_expression(&self) -> String {
         path_text(self.root.word(), &self.segments)
+    }
+
+    /// As the plan and the debugger write it, such as `scene.Run.player` or `bodies[*].x`.
+    pub fn serde_paths(&self) -> Vec<String> {
+        let Some(binding) = self.binding() else { return vec![self.to_string()] };
+        let Some(source) = binding.subject.source() else {
+            // A name of a value stands for all that the value was made from.
+            let mut seen = BTreeSet::new();
+            let sources = binding.subject.places().filter(|source| seen.insert(*source));
+            let mut paths: Vec<String> = sources.flat_map(|source| source.serde_paths()).collect();
+            paths.dedup();
+            return paths;
+        };
+        let mut paths = Vec::new();
+        for start in source.serde_paths() {
+            for way in &binding.serde_paths {
+                paths.push(match (start.as_str(), way.strip_prefix('.')) {
+                    ("#[state]", _) if way.is_empty() && self.segments.is_empty() => start.clone(),
+                    ("#[state]", field) => path_text(field.unwrap_or(way), &self.segments),
+                    _ => path_text(&format!("{start}{way}"), &self.segments),
+                });
+            }
+        }
+        paths
     }
 
     /// The same place, for an error that is to point at `span`.

@@ -6,7 +6,8 @@
 //! could be proved right with no help from rustc.
 
 use crate::effects::{Access, AccessKind, Doubt, Effects, History, Interleaving};
-use crate::ir::{Code, For, If, Lend, Local, Ownership, Statement, Test, calls_in};
+use crate::ids::BlockId;
+use crate::ir::{Code, For, If, Lend, Local, Match, Ownership, Statement, Test, calls_in};
 
 pub(super) fn run(code: &mut Code, effects: &Effects<'_>) {
     code.bodies_mut().for_each(|body| observe(body, effects));
@@ -117,20 +118,27 @@ fn is_serious(doubt: &Doubt) -> bool {
     }
 }
 
-/// The statements of a list. An `if` that gives the same each time is repeated around each of its
-/// own. `all` has the accesses of the whole loop.
+/// The statements of a list. An `if` or a `match` that chooses the same each time is repeated around
+/// each of its own. `all` has the accesses of the whole loop.
 fn pieces(list: &[Statement], all: &History, effects: &Effects<'_>) -> Vec<Vec<Statement>> {
     if list.iter().any(Statement::declares) {
         return vec![list.to_vec()];
     }
-    let is_steady = |test: &Test| {
-        let Test::Condition(block, condition) = test else { return false };
+    let reads_no_change = |block: BlockId| {
         let mut doubts = Vec::new();
-        !condition.behaviour.calls_unknown_code
-            && effects.of_block[*block]
-                .iter()
-                .all(|read| all.allows_ahead(read, &mut doubts).is_ok())
+        effects.of_block[block].iter().all(|read| all.allows_ahead(read, &mut doubts).is_ok())
             && !doubts.iter().any(is_serious)
+    };
+    let is_steady = |test: &Test| {
+        matches!(test, Test::Condition(block, condition)
+            if !condition.behaviour.calls_unknown_code && reads_no_change(*block))
+    };
+    // The names of a value would be made anew for each piece.
+    let is_steady_match = |Match { block, subject, cases, has_names, .. }: &Match| {
+        let guards = cases.iter().flat_map(|case| &case.guard).map(|guard| guard.behaviour);
+        (subject.as_place().is_some() || !has_names)
+            && !guards.chain([subject.behaviour()]).any(|one| one.calls_unknown_code)
+            && reads_no_change(*block)
     };
     let mut found = Vec::new();
     for statement in list {
@@ -146,6 +154,18 @@ fn pieces(list: &[Statement], all: &History, effects: &Effects<'_>) -> Vec<Vec<S
                         .into_iter()
                         .map(|piece| branch(Vec::new(), piece)),
                 );
+            }
+            Statement::Match(whole) if is_steady_match(whole) => {
+                let mut empty = whole.clone();
+                empty.cases.iter_mut().for_each(|case| case.body.clear());
+                for (position, case) in whole.cases.iter().enumerate() {
+                    for piece in pieces(&case.body, all, effects) {
+                        let mut own = empty.clone();
+                        own.cases.truncate(position + 1);
+                        own.cases[position].body = piece;
+                        found.push(vec![Statement::Match(own)]);
+                    }
+                }
             }
             other => found.push(vec![other.clone()]),
         }

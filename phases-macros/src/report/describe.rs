@@ -8,10 +8,7 @@ use super::lag;
 use super::neighbours::Neighbours;
 use crate::effects::{Access, Effects};
 use crate::ids::{CallId, Id, IdVec};
-use crate::ir::{
-    Arm, Blocks, Call, Code, Form, MatchBlock, Place, Repetition, Statement, calls_in,
-};
-use crate::model::Variable;
+use crate::ir::{Arm, Blocks, Call, Code, Form, MatchBlock, Repetition, Statement, calls_in};
 
 /// An encoded [`Row`] for each call.
 pub(super) fn describe(effects: &Effects<'_>, code: &Code) -> Vec<String> {
@@ -43,22 +40,25 @@ pub(super) fn describe(effects: &Effects<'_>, code: &Code) -> Vec<String> {
         };
         let reasons = call.reasons.iter().map(ToString::to_string);
         let late_writes = lags[id].iter().flat_map(|lag| {
-            shown(&lag.place).into_iter().map(|place| format!("{} {place}", lag.writer.index()))
+            lag.place
+                .serde_paths()
+                .into_iter()
+                .map(|place| format!("{} {place}", lag.writer.index()))
         });
         let arm = call.arms.first().filter(is_alternative).map(|arm| arm.block.index());
         let scenes = changed.filter_map(|&block| blocks[block].matched_place());
         let row = Row {
             phase: &resolved.phase_of(id).name.text,
             name: call.label(),
-            reads: &list(reads.iter().flat_map(|access| shown(&access.place))),
-            writes: &list(writes.iter().flat_map(|access| shown(&access.place))),
+            reads: &list(reads.iter().flat_map(|access| access.place.serde_paths())),
+            writes: &list(writes.iter().flat_map(|access| access.place.serde_paths())),
             follows: &list(neighbours.follows[id].texts()),
             conditions: &arms.join("\n"),
             reasons: &list(moved.into_iter().chain(fused).chain(reasons)),
             lags: &list(late_writes),
             beside: &list(neighbours.beside[id].texts()),
             arm: &list(arm.into_iter()),
-            changes: &list(scenes.flat_map(|scene| shown(scene))),
+            changes: &list(scenes.flat_map(|scene| scene.serde_paths())),
         };
         row.to_string()
     };
@@ -100,27 +100,6 @@ fn list(items: impl Iterator<Item = impl ToString>) -> String {
         items.retain(|item| seen.insert(item.clone()));
     }
     items.join("\n")
-}
-
-/// A name of a pattern is shown as a field of the matched place, as in `scene.level.score`.
-fn shown(place: &Place) -> Vec<String> {
-    let Some(binding) = place.binding() else { return vec![place.to_string()] };
-    match place.matched_place() {
-        Some(matched) if matched.segments.is_empty() && matched.starts_at(Variable::State) => {
-            vec![place.to_string()]
-        }
-        Some(matched) => {
-            shown(matched).into_iter().map(|matched| format!("{matched}.{place}")).collect()
-        }
-        // A name of a value stands for all that the value was made from.
-        None => {
-            let mut seen = BTreeSet::new();
-            let sources = binding.subject.places().filter(|source| seen.insert(*source));
-            let mut texts: Vec<String> = sources.flat_map(|source| shown(source)).collect();
-            texts.dedup();
-            texts
-        }
-    }
 }
 
 fn condition(arm: Arm, blocks: &Blocks) -> String {

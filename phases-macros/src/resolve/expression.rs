@@ -53,6 +53,7 @@ pub(super) fn resolve(tokens: &TokenStream, usage: Usage, scope: &Scope<'_>) -> 
     let mut resolver = Resolver::new(usage, scope);
     resolver.behaviour.is_full_range =
         matches!(&syntax, Expr::Range(range) if range.start.is_none() && range.end.is_none());
+    resolver.behaviour.gives_each_element = syntax::gives_each_element(&syntax);
     resolver.behaviour.is_pattern = matches!(syntax, Expr::Path(_) | Expr::Lit(_));
     resolver.behaviour.binds_loosely = matches!(
         syntax,

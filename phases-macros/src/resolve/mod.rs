@@ -22,6 +22,7 @@ mod pattern_tokens;
 mod phases;
 mod rebind;
 mod scope;
+mod serde_path;
 mod splice;
 mod subject;
 

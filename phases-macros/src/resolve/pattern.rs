@@ -10,6 +10,7 @@ use syn::{Member, Pat, PatIdent, Path, Token};
 
 use super::pattern_tokens::{self, is_rest};
 use super::scope::Scope;
+use super::serde_path;
 use super::subject::Matched;
 use crate::effects::overlap;
 use crate::effects::syntax::{Items, is_unit_variant, is_variable, is_variant};
@@ -64,6 +65,7 @@ pub(super) fn resolve(tokens: &TokenStream, site: &Site<'_>, errors: &mut Errors
     let is_reference = is_place && !(site.iteration.is_some() && matches!(syntax, Pat::Tuple(_)));
     let idents: Vec<(Name, Ident)> =
         names.iter().map(|found| (found.name.clone(), site.ident(&found.name))).collect();
+    let written = syntax.clone();
     site.scope.qualify(&mut syntax);
     pattern_tokens::prepare(&mut syntax, &idents, is_place);
     let whole = pattern_tokens::whole(&syntax);
@@ -90,6 +92,7 @@ pub(super) fn resolve(tokens: &TokenStream, site: &Site<'_>, errors: &mut Errors
             is_reference,
             ownership: found.ownership,
             location: extended(start, &found.steps),
+            serde_paths: serde_path::ways_to(&found.name, &written, site.iteration.is_some()),
             ancestors: sources().flat_map(|place| place.bindings()).cloned().collect(),
             element_of: outer.chain([site.arm]).collect(),
             route: pattern_tokens::route(&syntax, &[ident]),

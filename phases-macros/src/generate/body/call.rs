@@ -16,7 +16,7 @@ use crate::tokens::respan;
 impl Body<'_> {
     pub(super) fn call(&self, invocation: &Invocation) -> TokenStream {
         let call = &self.calls[invocation.call];
-        let mut code = TokenStream::new();
+        let mut code = self.calling_hook(invocation.call).unwrap_or_default();
         for &position in &invocation.copied_first {
             let Argument { param, place } = &call.arguments[position];
             let value = place.as_ref().map(|place| self.plain_argument(place, Passing::Value));

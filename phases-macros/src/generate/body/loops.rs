@@ -14,7 +14,8 @@ use crate::ir::{For, Hop, Iteration, Local, QueueAction, Reader, Repetition, Sta
 impl Body<'_> {
     pub(super) fn for_loop(&self, for_loop: &For) -> TokenStream {
         let For { hop, span, before, body, after, .. } = for_loop;
-        let printed_body = self.statements(body);
+        let (hook, printed_body) = (self.element_hook(for_loop), self.statements(body));
+        let printed_body = code!(#hook #printed_body);
         let is_parallel = hop.iteration == Some(Iteration::Parallel);
         if for_loop.is_search && is_parallel {
             let (pattern, elements) = (&hop.pattern.plain, self.places.elements(hop));

@@ -10,6 +10,7 @@ mod queues;
 
 use std::ops::Range;
 
+use hooks::SharedRun;
 use proc_macro2::{Ident, TokenStream};
 pub(super) use queues::readers_static;
 use quote::quote_spanned;
@@ -38,6 +39,8 @@ pub(super) struct Body<'a> {
     pub vis: &'a syn::Visibility,
     /// The statements run within a change of scene, whatever their phase.
     pub is_at_scene_change: bool,
+    /// The observed run of several systems that the statements are in.
+    pub shared_run: Option<SharedRun<'a>>,
 }
 
 impl Body<'_> {
