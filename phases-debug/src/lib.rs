@@ -26,13 +26,14 @@
 //! assert_eq!(change.to_string(), "step 0, OnCollision, spikes: hp 3 -> 2");
 //! ```
 //!
-//! [`check`] has three checks for a game's own tests. The program `phases-debug` answers the same
+//! [`check`] has four checks for a game's own tests. The program `phases-debug` answers the same
 //! questions from [saved](Recording::save) recordings. The manual of `phases` has a page on debugging.
 //!
 //! # Paths
 //!
 //! A path names a part of the state as serde sees it: `player.hp`, `enemies[3].x`, `scores["Ann Lee"]`.
-//! A variant of an enum is a step of the path, as in `scene.Playing.score`, but `Some` is not. `*` stands
+//! A variant of an enum is a step of the path, as in `scene.Playing.score`, but `Some` is not. An item of a
+//! set is its own key, as in `seen[42]`. `*` stands
 //! for any one step, as in `enemies[*].x`, and the empty path for the whole state.
 
 #![warn(missing_docs, missing_debug_implementations)]

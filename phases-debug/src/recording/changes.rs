@@ -1,9 +1,11 @@
 //! Who changed a path, and when.
 
 use std::fmt;
+use std::ops::RangeBounds;
 
+use super::blame::Culprit;
 use super::replay::Replay;
-use super::{Author, Recording, Run};
+use super::{Recording, Run};
 use crate::Value;
 use crate::snapshot::diff::{Filter, Unequal};
 use crate::snapshot::{Node, Pattern};
@@ -14,19 +16,22 @@ impl Recording {
     /// A step that a rollback ran again is here each time. A misspelt path has no changes; see
     /// [`has_path`](Self::has_path).
     pub fn changes_of(&self, path: &str) -> impl Iterator<Item = Change> + use<'_> {
+        self.changes_in(path, ..)
+    }
+
+    /// As [`changes_of`](Self::changes_of), for those whose [`steps`](Change::steps) are in a range. The
+    /// other states are not compared, which saves nearly all of their time.
+    pub fn changes_in<R: RangeBounds<u64>>(
+        &self,
+        path: &str,
+        steps: R,
+    ) -> impl Iterator<Item = Change> + use<'_, R> {
         let filter = self.filter(path);
-        let mut replay = Replay::new(self);
-        // Looking up one part of a state is much faster than comparing two states.
-        let part_of = |state: &[u8], only: &Pattern| {
-            Node::new(state).find_prefix(only).map(|node| node.bytes.to_vec())
-        };
-        let mut part = part_of(&self.content.first_state, &filter.only);
-        (0..self.content.entries.len()).flat_map(move |index| {
-            let Some((_, after)) = replay.around(index) else { return Vec::new() };
-            if std::mem::replace(&mut part, part_of(after, &filter.only)) == part {
-                return Vec::new();
-            }
-            Run { recording: self, index }.changes_by(&mut replay, &filter, usize::MAX)
+        let runs = self.frames().flat_map(|frame| frame.runs());
+        let mut replay = None;
+        runs.filter(move |run| steps.contains(&run.steps())).flat_map(move |run| {
+            let replay = replay.get_or_insert_with(|| Replay::at(self, run.index));
+            run.changes_by(replay, &filter, usize::MAX)
         })
     }
 
@@ -36,9 +41,10 @@ impl Recording {
         let pattern = Pattern::new(path);
         let mut replay = Replay::new(self);
         let has_it = |state: &[u8]| Node::new(state).has(&pattern, 0);
+        let mut changes =
+            self.content.entries.iter().zip(1..).filter(|(one, _)| !one.delta.is_empty());
         has_it(&self.content.first_state)
-            || (0..self.content.entries.len())
-                .any(|index| replay.around(index).is_some_and(|(_, after)| has_it(after)))
+            || changes.any(|(_, after)| has_it(replay.state_at(after)))
     }
 
     /// How many systems ran in render methods, and the first change that was made in one.
@@ -59,30 +65,14 @@ impl Run<'_> {
         filter: &Filter,
         most: usize,
     ) -> Vec<Change> {
-        let Some((before, after)) = replay.around(self.index) else { return Vec::new() };
-        let change = |values: Unequal| Change { culprit: self.culprit(), values };
-        filter.up_to(most, before, after).into_iter().map(change).collect()
-    }
-
-    pub(super) fn culprit(self) -> Culprit {
-        let author = self.recording.author(self.entry()).clone();
-        Culprit { author, steps: self.steps(), frame: self.frame().number() }
-    }
-}
-
-/// Who did something, and when.
-#[derive(Clone, PartialEq, Eq)]
-pub(super) struct Culprit {
-    pub author: Author,
-    pub steps: u64,
-    pub frame: u64,
-}
-
-impl fmt::Display for Culprit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Author { system, phase } = &self.author;
-        let comma = if phase.is_empty() { "" } else { ", " };
-        write!(f, "step {}, {phase}{comma}{system}", self.steps)
+        let Some([before, after]) = replay.around(self.index) else { return Vec::new() };
+        let changes = filter.up_to(most, before, after);
+        if changes.is_empty() {
+            return Vec::new();
+        }
+        let suspects = self.suspects(after);
+        let change = |values: Unequal| Change { culprit: suspects.culprit(&values.path), values };
+        changes.into_iter().map(change).collect()
     }
 }
 
@@ -99,16 +89,17 @@ impl Unequal {
 macro_rules! finding {
     ($name:ident) => {
         impl $name {
-            /// The system's name in the plan, or else `the caller` or `the schedule`.
+            /// The system's name in the plan, or else `the caller` or `the schedule`. If several systems
+            /// of one [run](crate::Run) may have done it, it has them all, as in `a + b`.
             #[must_use]
             pub fn system(&self) -> &str {
-                &self.culprit.author.system
+                &self.culprit.system
             }
 
             /// The system's phase. It is empty if this was no system.
             #[must_use]
             pub fn phase(&self) -> &str {
-                &self.culprit.author.phase
+                &self.culprit.phase
             }
 
             /// The field, such as `enemies[3].hp`.

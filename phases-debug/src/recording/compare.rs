@@ -1,16 +1,14 @@
 //! Where two recordings part.
-//!
-//! First the frames that a rollback undid are left out. What remains is cut into *stretches* that both
-//! should have: frames, if both have the same ones, and otherwise steps. The states are compared before
-//! and after each system of a stretch. The first field that differs is blamed on whoever last changed it.
 
 use std::fmt;
 
-use super::changes::{Culprit, finding};
+use super::blame::Culprit;
+use super::changes::finding;
+use super::moments::{self, Coverage, Undone};
 use super::replay::Replay;
-use super::{Author, Frame, Recording, Run};
+use super::{Frame, Recording};
 use crate::Value;
-use crate::snapshot::diff::{Filter, Unequal};
+use crate::snapshot::diff::Unequal;
 use crate::snapshot::{Node, Pattern};
 
 /// The first field in which two runs differ. It prints as in
@@ -37,13 +35,24 @@ use crate::snapshot::{Node, Pattern};
 /// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Difference {
-    culprit: Culprit,
-    values: Unequal,
+    pub(super) culprit: Culprit,
+    pub(super) values: Unequal,
+    /// Paths that the system takes and that differed before it ran, each with its last writer.
+    pub(super) unequal_inputs: Vec<(Culprit, String)>,
 }
 
 finding!(Difference);
 
 impl Difference {
+    pub(super) fn new(culprit: Culprit, values: Unequal) -> Self {
+        Self { culprit, values, unequal_inputs: Vec::new() }
+    }
+
+    /// The path and the two values, as a sentence has them.
+    pub(crate) fn words(&self) -> (&str, String, String) {
+        self.values.words()
+    }
+
     /// The value in the recording that was asked. `None` if it has no such field.
     #[must_use]
     pub fn here(&self) -> Option<&Value> {
@@ -59,8 +68,18 @@ impl Difference {
 
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (path, here, there) = self.values.words();
-        write!(f, "{}: {path} is {here} here and {there} there", self.culprit)
+        let (path, here, there) = self.words();
+        write!(f, "{}: {path} is {here} here and {there} there", self.culprit)?;
+        for (writer, path) in &self.unequal_inputs {
+            write!(f, "; it takes {path}, which differs after {writer}")?;
+        }
+        match &self.values.reordered {
+            Some(list) => write!(
+                f,
+                "; {list:?} has the same items in another order, so if it is a set or a map, mark it as unordered"
+            ),
+            None => Ok(()),
+        }
     }
 }
 
@@ -87,10 +106,17 @@ impl fmt::Display for Difference {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Comparison {
-    /// The recordings agree in all that both have.
+    /// The recordings agree from the first frame that both have, and end at the same point.
     #[non_exhaustive]
     Same {
         /// How many steps that is.
+        steps: u64,
+    },
+    /// The recordings agree in what both have, but one ends before the other, or before the step that
+    /// it was [cut](Recording::until_step) at.
+    #[non_exhaustive]
+    Incomplete {
+        /// How many steps were compared.
         steps: u64,
     },
     /// The recordings part here.
@@ -101,174 +127,74 @@ pub enum Comparison {
 
 impl Recording {
     /// The first difference in what both recordings cover. Use [`compare`](Self::compare) to also learn
-    /// whether that is anything.
+    /// whether that is anything, or all.
     ///
-    /// Recordings with the same frame times are compared around every system, and others around the
-    /// systems of their steps. Where a rollback ran a step several times, the last run counts. The
-    /// ignored paths of both are left out.
+    /// While the two have the same frame times, their whole states are compared around every system.
+    /// After that, each system of a step must read the same numbers and make the same changes. Where a
+    /// rollback ran a step several times, the last run counts. The ignored paths of both are left out.
+    /// A state that could not be serialized differs from every other.
     #[must_use]
     pub fn first_difference(&self, other: &Self) -> Option<Difference> {
-        match self.compare(other) {
-            Comparison::Different(difference) => Some(*difference),
-            _ => None,
-        }
+        self.judge(other, Undone::LeftOut).err().map(|difference| *difference)
     }
 
     /// As [`first_difference`](Self::first_difference).
     #[must_use]
     pub fn compare(&self, other: &Self) -> Comparison {
-        let mut filter = self.filter("");
-        filter.ignored.extend(other.ignored().map(Pattern::new));
-        let mut sides = [self, other].map(Side::new);
-        let (stretches, steps) = shared_frames(&sides).unwrap_or_else(|| {
-            // When a queue's events are freed depends on the frames.
-            filter.ignores_queues = true;
-            shared_steps(&sides)
+        match self.judge(other, Undone::LeftOut) {
+            Err(difference) => Comparison::Different(difference),
+            Ok(covered) if covered.frames == 0 && covered.runs == 0 => Comparison::NothingInCommon,
+            Ok(covered) if self.ends_as(other, covered) => {
+                Comparison::Same { steps: covered.steps }
+            }
+            Ok(covered) => Comparison::Incomplete { steps: covered.steps },
+        }
+    }
+
+    /// Whether each play that both have ends alike, and the last is the same.
+    fn ends_as(&self, other: &Self, covered: Coverage) -> bool {
+        let frames = [self, other].map(|recording| moments::frames_of(recording, Undone::LeftOut));
+        let until = [self, other].into_iter().filter_map(|recording| recording.content.until).min();
+        let [ours, theirs] = frames.each_ref().map(|own| {
+            let lasts =
+                moments::plays(own).into_iter().filter_map(<[_]>::last).map(|last| last.record());
+            let mut ends = Vec::from_iter(lasts.map(|last| (last.play, last.next_step)));
+            ends.last_mut()
+                .into_iter()
+                .for_each(|(_, end)| *end = until.unwrap_or(u64::MAX).min(*end));
+            ends
         });
-        if stretches.is_empty() {
-            return Comparison::NothingInCommon;
-        }
-
-        let mut agreed: Option<[usize; 2]> = None;
-        for positions in stretches.iter().flat_map(moments) {
-            if agreed == Some(positions) {
-                continue;
+        let plays_end_alike =
+            ours.iter().rev().zip(theirs.iter().rev()).all(|(ours, theirs)| ours == theirs);
+        plays_end_alike
+            && match until {
+                Some(step) => ours.last().is_some_and(|&(_, end)| end == step),
+                // In a pause, frames go on and steps do not.
+                None => !covered.has_surplus,
             }
-            let [ours, theirs] = &mut sides;
-            let here = ours.replay.state_at(positions[0]);
-            let there = theirs.replay.state_at(positions[1]);
-            if let Some(values) = filter.first(here, there) {
-                let culprit = blame(&sides, agreed, positions, &values.path);
-                return Comparison::Different(Difference { culprit, values }.into());
-            }
-            agreed = Some(positions);
-        }
-        Comparison::Same { steps }
-    }
-}
-
-/// One of the two recordings.
-struct Side<'a> {
-    recording: &'a Recording,
-    /// The frames that no rollback undid.
-    frames: Vec<Frame<'a>>,
-    replay: Replay<'a>,
-}
-
-impl<'a> Side<'a> {
-    fn new(recording: &'a Recording) -> Self {
-        let mut frames: Vec<Frame<'a>> = Vec::new();
-        for frame in recording.frames() {
-            let start = frame.steps().start;
-            if frame.record().has_update {
-                while frames.pop_if(|earlier| earlier.steps().end > start).is_some() {}
-            }
-            frames.push(frame);
-        }
-        Self { recording, frames, replay: Replay::new(recording) }
     }
 
-    fn runs(&self) -> impl Iterator<Item = Run<'a>> {
-        self.frames.iter().flat_map(|frame| frame.runs())
-    }
-
-    /// The last run between two positions that changed `path`.
-    fn last_writer(&self, from: usize, to: usize, path: &str) -> Option<Run<'a>> {
-        let pattern = Pattern::new(path);
-        let mut replay = Replay::near(self.recording, from);
-        let mut part_at = |position: usize| {
-            Node::new(replay.state_at(position))
-                .find_prefix(&pattern)
-                .map(|node| node.bytes.to_vec())
+    /// The places that the system of `difference` takes, and that the recorded state does not have.
+    pub(crate) fn unrecorded_inputs(&self, difference: &Difference) -> Vec<String> {
+        let Culprit { system, phase, steps, frame } = &difference.culprit;
+        let mut runs = self.frame(*frame).into_iter().flat_map(Frame::runs);
+        let has_it =
+            |names: &str| system.split(" + ").all(|one| names.split(" + ").any(|name| name == one));
+        let Some(run) =
+            runs.find(|run| (run.steps(), run.phase()) == (*steps, phase) && has_it(run.system()))
+        else {
+            return Vec::new();
         };
-        let mut part = part_at(from);
-        let between = self.runs().filter(|run| (from..to).contains(&run.index));
-        between.filter(|run| std::mem::replace(&mut part, part_at(run.index + 1)) != part).last()
-    }
-}
-
-/// The runs of one frame or one step, in each recording.
-type Stretch<'a> = [Vec<Run<'a>>; 2];
-
-/// The frames that both have, and the steps in those. `None` unless they are cut alike.
-fn shared_frames<'a>(sides: &[Side<'a>; 2]) -> Option<(Vec<Stretch<'a>>, u64)> {
-    let starts =
-        [sides[0].frames.first()?, sides[1].frames.first()?].map(|frame| frame.steps().start);
-    let start = starts[0].max(starts[1]);
-    let [ours, theirs] = sides
-        .each_ref()
-        .map(|side| side.frames.iter().skip_while(move |frame| frame.steps().start < start));
-    let mut stretches = Vec::new();
-    let mut steps = 0_u64;
-    for (ours, theirs) in ours.zip(theirs) {
-        if ours.steps() != theirs.steps() || ours.record().elapsed != theirs.record().elapsed {
-            return None;
-        }
-        steps = steps.saturating_add(ours.steps().end.saturating_sub(ours.steps().start));
-        stretches.push([ours, theirs].map(|frame| frame.runs().collect()));
-    }
-    stretches.retain(|stretch: &Stretch<'_>| stretch.iter().any(|runs| !runs.is_empty()));
-    stretches.iter().flatten().all(|runs| !runs.is_empty()).then_some((stretches, steps))
-}
-
-fn shared_steps<'a>(sides: &[Side<'a>; 2]) -> (Vec<Stretch<'a>>, u64) {
-    let [ours, theirs] = sides.each_ref().map(|side| {
-        Vec::from_iter(side.runs().filter(|run| run.entry().is_in_step && run.is_system()))
-    });
-    let is_same_step = |first: &Run<'_>, second: &Run<'_>| first.steps() == second.steps();
-    let mut theirs = theirs.chunk_by(is_same_step).peekable();
-    let mut stretches = Vec::new();
-    for step in ours.chunk_by(is_same_step) {
-        while theirs.next_if(|other| other[0].steps() < step[0].steps()).is_some() {}
-        if let Some(other) = theirs.next_if(|other| other[0].steps() == step[0].steps()) {
-            stretches.push([step.to_vec(), other.to_vec()]);
-        }
-    }
-    let count = stretches.len() as u64;
-    (stretches, count)
-}
-
-/// The positions at which both should have the same state: around each system for as long as the same
-/// ones run, and at the end.
-fn moments(stretch: &Stretch<'_>) -> Vec<[usize; 2]> {
-    let [ours, theirs] = stretch.each_ref().map(|runs| runs.iter().filter(|run| run.is_system()));
-    let mut moments = Vec::new();
-    for (ours, theirs) in ours.zip(theirs) {
-        moments.push([ours.index, theirs.index]);
-        if (ours.system(), ours.phase()) != (theirs.system(), theirs.phase()) {
-            break;
-        }
-        moments.push([ours.index + 1, theirs.index + 1]);
-    }
-    moments.push(stretch.each_ref().map(|runs| runs[runs.len() - 1].index + 1));
-    moments
-}
-
-/// `agreed` has the positions of the last moment at which the two were the same.
-fn blame(
-    sides: &[Side<'_>; 2],
-    agreed: Option<[usize; 2]>,
-    now: [usize; 2],
-    path: &str,
-) -> Culprit {
-    let from = agreed.unwrap_or([0, 0]);
-    // Before the first moment, one of them may have changes that the other has forgotten.
-    let has_all =
-        |side: &Side<'_>| side.recording.frames().next().is_some_and(|frame| frame.number() == 0);
-    let first_states = sides.each_ref().map(|side| &side.recording.content.first_state[..]);
-    let only_path = Filter { only: Pattern::new(path), ..Filter::default() };
-    let began_alike =
-        || sides.iter().all(has_all) && only_path.first(first_states[0], first_states[1]).is_none();
-
-    let writers = [0, 1].map(|side| sides[side].last_writer(from[side], now[side], path));
-    // A system says more than the caller, who may only have restored a snapshot.
-    let writer = writers.into_iter().flatten().min_by_key(|run| !run.is_system());
-    match writer {
-        Some(run) if agreed.is_some() || began_alike() => run.culprit(),
-        _ => {
-            let last = sides[0].recording.content.entries.len() - 1;
-            let next = Run { recording: sides[0].recording, index: now[0].min(last) };
-            Culprit { author: Author::outside_phases("the start"), ..next.culprit() }
-        }
+        let mut replay = Replay::at(self, run.index);
+        let state = Node::new(replay.state_at(run.index));
+        let is_lacking = |place: &&String| {
+            Pattern::of_place(place).is_some_and(|place| state.lacks_field(&place))
+        };
+        let members = run.author().members.iter();
+        let places = members.flat_map(|member| member.reads.iter().chain(&member.writes));
+        let mut lacking = Vec::from_iter(places.filter(is_lacking).cloned());
+        lacking.sort_unstable();
+        lacking.dedup();
+        lacking
     }
 }

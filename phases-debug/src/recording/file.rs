@@ -11,13 +11,14 @@ use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 
-use super::{Content, Recording};
+use super::Recording;
+use super::decode::Decoder;
 
 const MAGIC: &[u8; 17] = b"phases recording\n";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 impl Recording {
-    /// The most bytes that [`load`](Self::load) unpacks: 1 GiB.
+    /// The most memory that a recording from [`load`](Self::load) takes: 1 GiB.
     pub const DEFAULT_SIZE_LIMIT: u64 = 1 << 30;
 
     /// Writes it to a file. One that is there already is replaced only once the new one is whole.
@@ -73,7 +74,7 @@ impl Recording {
     /// Reads a file of this release or an earlier one.
     ///
     /// # Errors
-    /// If it cannot be read, is no recording, is cut short or damaged, or would unpack to more than
+    /// If it cannot be read, is no recording, is cut short or damaged, or would take more memory than
     /// [`DEFAULT_SIZE_LIMIT`](Self::DEFAULT_SIZE_LIMIT).
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
         let file = File::open(path).map_err(FileError::Io)?;
@@ -91,7 +92,7 @@ impl Recording {
             return Err(FileError::NotARecording);
         }
         let version = u32::from_le_bytes(read_array(&mut input)?);
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             return Err(FileError::UnknownVersion { version });
         }
         let size = u64::from_le_bytes(read_array(&mut input)?);
@@ -99,12 +100,11 @@ impl Recording {
             return Err(FileError::TooLarge { size, limit: size_limit });
         }
 
-        // The checksum is checked when there is no byte more.
-        let mut body = Vec::new();
-        GzDecoder::new(input).take(size.saturating_add(1)).read_to_end(&mut body)?;
-        let content = postcard::from_bytes::<Content>(&body).ok();
-        let content = content.filter(|content| body.len() as u64 == size && content.is_whole());
-        content.map(Self::new).ok_or(FileError::Damaged)
+        let body = BufReader::new(GzDecoder::new(input));
+        let mut decoder = Decoder::new(body, version, size, size_limit);
+        let content = Some(decoder.content()?).filter(|content| content.is_whole());
+        let spare = usize::try_from(size_limit - decoder.memory).unwrap_or(usize::MAX);
+        content.map(|content| Self::new(content, spare)).ok_or(FileError::Damaged)
     }
 }
 
@@ -131,7 +131,7 @@ pub enum FileError {
     #[error("this is not a recording of phases-debug")]
     NotARecording,
     /// The file is from a later release.
-    #[error("the recording has format version {version}, and this release reads version {VERSION}")]
+    #[error("the recording has format version {version}, and this release reads up to {VERSION}")]
     #[non_exhaustive]
     UnknownVersion {
         /// The file's format version.
@@ -143,11 +143,11 @@ pub enum FileError {
     /// The file is not as it was written.
     #[error("the recording is damaged")]
     Damaged,
-    /// Unpacked, the recording would be past the limit.
-    #[error("the recording is too large: it unpacks to {size} bytes, and the limit is {limit}")]
+    /// In memory, the recording would be past the limit.
+    #[error("the recording is too large: it needs at least {size} bytes, and the limit is {limit}")]
     #[non_exhaustive]
     TooLarge {
-        /// In bytes.
+        /// The least that it needs, in bytes.
         size: u64,
         /// In bytes.
         limit: u64,

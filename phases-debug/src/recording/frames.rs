@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::replay::Replay;
-use super::{Change, Entry, FrameRecord, Recording};
+use super::{Author, Change, Entry, FrameRecord, Recording};
 use crate::Value;
 use crate::snapshot::Node;
 
@@ -20,7 +20,8 @@ impl Recording {
     /// The frame with that [number](Frame::number), unless it was forgotten.
     #[must_use]
     pub fn frame(&self, number: u64) -> Option<Frame<'_>> {
-        self.frames().find(|frame| frame.number() == number)
+        let index = self.content.frames.binary_search_by_key(&number, |frame| frame.number).ok()?;
+        Some(Frame { recording: self, index })
     }
 
     /// The `count` frames whose systems took longest, slowest first.
@@ -30,6 +31,11 @@ impl Recording {
         frames.sort_by_cached_key(|frame| Reverse(frame.duration()));
         frames.truncate(count);
         frames
+    }
+
+    /// The state after the first `position` entries.
+    fn state_at(&self, position: usize) -> Value {
+        Value::of(Node::new(Replay::at(self, position).state_at(position)))
     }
 }
 
@@ -49,12 +55,12 @@ impl Recording {
 /// ```
 #[derive(Clone, Copy)]
 pub struct Frame<'a> {
-    recording: &'a Recording,
+    pub(super) recording: &'a Recording,
     index: usize,
 }
 
 impl<'a> Frame<'a> {
-    pub(super) fn record(self) -> &'a FrameRecord {
+    pub(crate) fn record(self) -> &'a FrameRecord {
         &self.recording.content.frames[self.index]
     }
 
@@ -78,6 +84,12 @@ impl<'a> Frame<'a> {
     /// What ran in it, in order.
     pub fn runs(self) -> impl DoubleEndedIterator<Item = Run<'a>> + ExactSizeIterator + Clone {
         self.entries().map(move |index| Run { recording: self.recording, index })
+    }
+
+    /// The state that it left, also if nothing ran in it.
+    #[must_use]
+    pub fn state_after(self) -> Value {
+        self.recording.state_at(self.entries().end)
     }
 
     /// The time of all its systems, without that of recording them.
@@ -131,16 +143,20 @@ impl<'a> Run<'a> {
         &self.recording.content.entries[self.index]
     }
 
+    pub(super) fn author(self) -> &'a Author {
+        self.recording.author(self.entry())
+    }
+
     /// The system's name in the plan. For a loop that was observed as a whole, all of its names, as in `a + b`.
     #[must_use]
     pub fn system(self) -> &'a str {
-        &self.recording.author(self.entry()).system
+        &self.author().system
     }
 
     /// The name of its phase. It is empty for the caller and the schedule.
     #[must_use]
     pub fn phase(self) -> &'a str {
-        &self.recording.author(self.entry()).phase
+        &self.author().phase
     }
 
     /// False for the caller and the schedule.
@@ -177,24 +193,20 @@ impl<'a> Run<'a> {
     /// What it changed.
     #[must_use]
     pub fn changes(self) -> Vec<Change> {
-        let mut replay = Replay::near(self.recording, self.index);
+        let mut replay = Replay::at(self.recording, self.index);
         self.changes_by(&mut replay, &self.recording.filter(""), usize::MAX)
     }
 
     /// The state that it found.
     #[must_use]
     pub fn state_before(self) -> Value {
-        self.state_at(self.index)
+        self.recording.state_at(self.index)
     }
 
     /// The state that it left.
     #[must_use]
     pub fn state_after(self) -> Value {
-        self.state_at(self.index + 1)
-    }
-
-    fn state_at(self, position: usize) -> Value {
-        Value::of(Node::new(Replay::near(self.recording, position).state_at(position)))
+        self.recording.state_at(self.index + 1)
     }
 
     /// The run before it, in its frame or an earlier one.

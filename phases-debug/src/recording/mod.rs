@@ -1,21 +1,30 @@
 //! A finished recording, and the questions that it answers.
 
+mod blame;
 mod changes;
 mod compare;
 mod content;
+mod decode;
 mod file;
 mod frames;
+mod judge;
+mod moments;
+mod plays;
 mod replay;
 mod trace;
 
 use std::fmt;
-use std::sync::OnceLock;
 
 pub use changes::Change;
 pub use compare::{Comparison, Difference};
-pub(crate) use content::{Author, CALLER, Content, Entry, FrameRecord, SCHEDULE};
+pub(crate) use content::{
+    Author, CALLER, Content, Entry, FrameRecord, Member, SCHEDULE, UNKNOWN_TIME,
+};
 pub use file::FileError;
 pub use frames::{Frame, Run};
+pub(crate) use moments::{Coverage, Undone};
+pub(crate) use plays::Plays;
+use replay::Landmarks;
 
 use crate::Value;
 use crate::snapshot::diff::Filter;
@@ -48,18 +57,18 @@ pub struct Recording {
     content: Content,
     /// The position of each frame's first entry.
     frame_starts: Vec<usize>,
-    /// States at even distances, made when one is first asked for.
-    landmarks: OnceLock<Vec<Vec<u8>>>,
+    landmarks: Landmarks,
 }
 
 impl Recording {
-    pub(crate) fn new(content: Content) -> Self {
+    /// It may use `spare_memory` bytes to answer questions faster.
+    pub(crate) fn new(content: Content, spare_memory: usize) -> Self {
         let mut next = 0;
         let starts = content.frames.iter().map(|frame| {
             next += frame.entries;
             next - frame.entries
         });
-        Self { frame_starts: starts.collect(), content, landmarks: OnceLock::new() }
+        Self { frame_starts: starts.collect(), content, landmarks: Landmarks::new(spare_memory) }
     }
 
     /// The state before its first frame.
@@ -87,23 +96,51 @@ impl Recording {
         self
     }
 
-    /// Cuts off the frames at its end that run the step `step` or later ones.
+    /// Compares the list at a [path](crate#paths) regardless of its order.
+    #[must_use]
+    pub fn unordered(mut self, path: &str) -> Self {
+        self.content.unordered.push(path.into());
+        self
+    }
+
+    /// Cuts off its end from the step `step` on. A [comparison](Self::compare) must then reach that step.
     ///
     /// With rollback, the last steps are guesses, on which two peers need not agree. Cut each recording
     /// at the first step that is not confirmed.
     #[must_use]
     pub fn until_step(self, step: u64) -> Self {
         let mut content = self.content;
-        let is_early = |frame: &FrameRecord| frame.has_update && frame.next_step <= step;
+        let is_early = |frame: &FrameRecord| {
+            frame.has_update && (frame.first_step < step || frame.next_step <= step)
+        };
         let kept = content.frames.iter().rposition(is_early).map_or(0, |last| last + 1);
         content.frames.truncate(kept);
         content.entries.truncate(self.frame_starts.get(kept).copied().unwrap_or(usize::MAX));
-        Self::new(content)
+        if let Some(last) = content.frames.last_mut().filter(|last| last.next_step > step) {
+            let start = self.frame_starts[kept - 1];
+            let entries =
+                content.entries[start..].iter().take_while(|one| one.steps < step).count();
+            content.entries.truncate(start + entries);
+            *last = FrameRecord {
+                entries,
+                after_update: 0,
+                next_step: step,
+                is_partial: true,
+                ..*last
+            };
+        }
+        content.until = Some(content.until.map_or(step, |earlier| earlier.min(step)));
+        Self::new(content, self.landmarks.room)
     }
 
     fn filter(&self, only: &str) -> Filter {
-        let ignored = self.ignored().map(Pattern::new).collect();
-        Filter { only: Pattern::new(only), ignored, ignores_queues: false }
+        let patterns = |paths: &[String]| paths.iter().map(|path| Pattern::new(path)).collect();
+        Filter {
+            only: Pattern::new(only),
+            ignored: patterns(&self.content.ignored),
+            unordered: patterns(&self.content.unordered),
+            ..Filter::default()
+        }
     }
 
     fn author(&self, entry: &Entry) -> &Author {

@@ -56,7 +56,7 @@ impl Recording {
             trace.frame(frame)?;
             for run in frame.runs() {
                 trace.run(run, &run.changes_by(&mut replay, &filter, MOST_DETAILS + 1))?;
-                let Some((before, after)) = replay.around(run.index) else { continue };
+                let Some([before, after]) = replay.around(run.index) else { continue };
                 for (path, only) in plots.iter().zip(&plot_filters) {
                     if only.first(before, after).is_some() {
                         trace.plot(end_of(run), &Value::of(Node::new(after)), path)?;

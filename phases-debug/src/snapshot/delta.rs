@@ -4,6 +4,9 @@
 //! how many to keep, and how many new ones follow. An empty delta changes nothing. Edits only move
 //! forward, so no file can describe a state that is larger than the file.
 
+use std::iter::successors;
+use std::ops::Range;
+
 use super::encode::Snapshot;
 
 /// Bytes are compared this many at a time.
@@ -75,52 +78,57 @@ impl Writer<'_> {
     }
 }
 
-/// Gives `visit` the old bytes to keep and the new ones of each edit. `None` if the delta is not one
-/// for `old_len` bytes.
-fn each_edit(
-    mut delta: &[u8],
-    old_len: usize,
-    mut visit: impl FnMut(std::ops::Range<usize>, &[u8]),
-) -> Option<()> {
-    let mut end = 0_usize;
-    while !delta.is_empty() {
-        let ([to_drop, to_keep, new_len], rest) =
-            postcard::take_from_bytes::<[usize; 3]>(delta).ok()?;
-        let (new, rest) = rest.split_at_checked(new_len)?;
-        let start = end.checked_add(to_drop)?;
-        end = start.checked_add(to_keep).filter(|&end| end <= old_len)?;
-        visit(start..end, new);
-        delta = rest;
-    }
-    Some(())
+struct Edit<'a> {
+    kept: Range<usize>,
+    new: &'a [u8],
+}
+
+/// Takes the first edit off `delta`. The edit before it has kept the old bytes up to `end`.
+fn take_edit<'a>(delta: &mut &'a [u8], end: usize) -> Option<Edit<'a>> {
+    let ([to_drop, to_keep, new_len], rest) =
+        postcard::take_from_bytes::<[usize; 3]>(delta).ok()?;
+    let (new, rest) = rest.split_at_checked(new_len)?;
+    *delta = rest;
+    let start = end.checked_add(to_drop)?;
+    Some(Edit { kept: start..start.checked_add(to_keep)?, new })
 }
 
 /// The length of the result. `None` if the delta does not fit.
-pub(crate) fn new_len(delta: &[u8], old_len: usize) -> Option<usize> {
+pub(crate) fn new_len(mut delta: &[u8], old_len: usize) -> Option<usize> {
     let mut len = if delta.is_empty() { old_len } else { 0 };
-    each_edit(delta, old_len, |kept, new| len += kept.len() + new.len())?;
+    let mut end = 0;
+    while !delta.is_empty() {
+        let Edit { kept, new } =
+            take_edit(&mut delta, end).filter(|edit| edit.kept.end <= old_len)?;
+        len += kept.len() + new.len();
+        end = kept.end;
+    }
     Some(len)
 }
 
-/// Bytes that deltas are applied to, one after another.
-#[derive(Clone, Default)]
-pub(crate) struct Patched {
-    pub bytes: Vec<u8>,
-    /// As they were before the last delta that was not empty.
-    pub earlier: Vec<u8>,
-}
-
-impl Patched {
-    /// The delta must fit.
-    pub fn apply(&mut self, delta: &[u8]) {
-        if delta.is_empty() {
+/// The delta must fit. If it moves no bytes, as most do, the time does not depend on the state's size.
+pub(crate) fn apply(state: &mut Vec<u8>, mut delta: &[u8]) {
+    let mut edits =
+        successors(take_edit(&mut delta, 0), |last| take_edit(&mut delta, last.kept.end))
+            .peekable();
+    // The bytes before this are in their place.
+    let mut done = 0;
+    while let Some(edit) = edits.next() {
+        let end = edit.kept.end + edit.new.len();
+        let is_in_place =
+            edit.kept.start == done && edits.peek().is_none_or(|next| next.kept.start == end);
+        if !is_in_place {
+            let old = state.split_off(done);
+            for Edit { kept, new } in [edit].into_iter().chain(edits) {
+                state.extend_from_slice(&old[kept.start - done..kept.end - done]);
+                state.extend_from_slice(new);
+            }
             return;
         }
-        std::mem::swap(&mut self.bytes, &mut self.earlier);
-        self.bytes.clear();
-        each_edit(delta, self.earlier.len(), |kept, new| {
-            self.bytes.extend_from_slice(&self.earlier[kept]);
-            self.bytes.extend_from_slice(new);
-        });
+        if edits.peek().is_none() {
+            state.resize(end, 0);
+        }
+        state[edit.kept.end..end].copy_from_slice(edit.new);
+        done = end;
     }
 }

@@ -1,14 +1,26 @@
 //! Writes a state as MessagePack, in a form that suits comparing.
 //!
-//! The output differs from rmp-serde's in three ways. A number's width depends on its type alone, so a change to
-//! one moves no other bytes. The entries of hash maps and hash sets are sorted. And it notes where
-//! fields begin.
+//! The output differs from rmp-serde's in four ways. A number's width depends on its type alone, so a
+//! change to one moves no other bytes. The entries of hash maps and hash sets are sorted. Two markers
+//! have a meaning of our own. And it notes where fields begin.
 
 use std::any::type_name;
 use std::fmt;
 
 use rmp::Marker;
 use serde::ser::{self, Serialize};
+
+/// A set. As after all markers of collections, the count follows in four bytes.
+pub(super) const SET: Marker = Marker::Map16;
+/// A list that serde has buffered, as it does for a flattened enum. It may have been a set.
+pub(super) const BUFFERED: Marker = Marker::Array16;
+/// The extension types of `u128` and `i128`.
+pub(super) const UNSIGNED: u8 = 0;
+pub(super) const SIGNED: u8 = 1;
+/// How a `Some` begins that is not left out.
+const SOME: &[u8] = b"\xdf\0\0\0\x01\xa4Some";
+/// Stands for a state that could not be serialized, with the reason after it.
+pub(super) const MISSING: &str = "could not be serialized: ";
 
 #[derive(Default)]
 pub(crate) struct Snapshot {
@@ -39,6 +51,12 @@ impl Snapshot {
         self.open_collections = 0;
     }
 
+    /// Becomes the text that stands for a state which could not be serialized.
+    pub fn give_up(&mut self, problem: &str) {
+        self.clear();
+        let _ = self.put_text(&format!("{MISSING}{problem}"));
+    }
+
     #[inline]
     fn put<const N: usize>(&mut self, marker: Marker, data: [u8; N]) -> Outcome {
         self.bytes.push(marker.to_u8());
@@ -53,6 +71,12 @@ impl Snapshot {
             _ => self.put(Marker::Str32, length(text.len())?)?,
         }
         self.bytes.extend_from_slice(text.as_bytes());
+        Ok(())
+    }
+
+    fn put_wide(&mut self, kind: u8, number: [u8; 16]) -> Outcome {
+        self.put(Marker::FixExt16, [kind])?;
+        self.bytes.extend_from_slice(&number);
         Ok(())
     }
 
@@ -81,9 +105,7 @@ impl Snapshot {
         items: I,
         mut write: impl FnMut(&mut Self, I::Item) -> Outcome,
     ) -> Outcome {
-        // Only its type tells a `HashSet` from a `Vec`.
-        let outer_type = type_name::<I>().split('<').next().unwrap_or_default();
-        let is_unordered = outer_type.ends_with("HashSet") || outer_type.ends_with("HashMap");
+        let is_unordered = is_named::<I>("HashSet") || is_named::<I>("HashMap");
         let mut open = self.open(marker, true)?;
         let mut ranges = Vec::new();
         for item in items {
@@ -102,6 +124,11 @@ impl Snapshot {
         }
         open.close()
     }
+}
+
+/// Only its type tells a set from a `Vec`.
+fn is_named<T>(end: &str) -> bool {
+    type_name::<T>().split('<').next().is_some_and(|outer_type| outer_type.ends_with(end))
 }
 
 #[inline]
@@ -177,11 +204,11 @@ impl<'a> ser::Serializer for &'a mut Snapshot {
     }
 
     fn serialize_u128(self, value: u128) -> Outcome {
-        self.collect_str(&value)
+        self.put_wide(UNSIGNED, value.to_be_bytes())
     }
 
     fn serialize_i128(self, value: i128) -> Outcome {
-        self.collect_str(&value)
+        self.put_wide(SIGNED, value.to_be_bytes())
     }
 
     #[inline]
@@ -207,16 +234,14 @@ impl<'a> ser::Serializer for &'a mut Snapshot {
         self.put(Marker::Null, [])
     }
 
-    /// `Some` is left out, unless the result would look like `None`.
+    /// `Some` is left out, unless the result would look like `None`, or like another `Some`.
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Outcome {
         let start = self.bytes.len();
         value.serialize(&mut *self)?;
-        if self.bytes[start] != Marker::Null.to_u8() {
-            return Ok(());
+        if self.bytes[start] == Marker::Null.to_u8() || self.bytes[start..].starts_with(SOME) {
+            self.bytes.splice(start..start, SOME.iter().copied());
         }
-        self.bytes.truncate(start);
-        self.put_variant("Some")?;
-        self.serialize_none()
+        Ok(())
     }
 
     fn serialize_unit(self) -> Outcome {
@@ -299,7 +324,14 @@ impl<'a> ser::Serializer for &'a mut Snapshot {
     }
 
     fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Outcome {
-        self.collect(Marker::Array32, items, |snapshot, item| item.serialize(snapshot))
+        let marker = if is_named::<I>("HashSet") || is_named::<I>("BTreeSet") {
+            SET
+        } else if is_named::<I::Item>("::ser::content::Content") {
+            BUFFERED
+        } else {
+            Marker::Array32
+        };
+        self.collect(marker, items, |snapshot, item| item.serialize(snapshot))
     }
 
     fn collect_map<K: Serialize, V: Serialize, I: IntoIterator<Item = (K, V)>>(

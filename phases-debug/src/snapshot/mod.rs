@@ -1,4 +1,4 @@
-//! The state at one moment, as MessagePack bytes.
+//! The state at one moment, as bytes in the manner of MessagePack.
 //!
 //! Recording must be fast, so it only [encodes](encode) the state and keeps the [bytes that
 //! changed](delta). Paths and values are worked out when somebody asks, by reading the bytes in place as
@@ -6,7 +6,9 @@
 
 pub(crate) mod delta;
 pub(crate) mod diff;
+mod effects;
 pub(crate) mod encode;
+mod lists;
 mod node;
 mod path;
 mod value;

@@ -6,6 +6,7 @@ use std::fmt;
 use rmp::Marker;
 use rmpv::ValueRef;
 
+use super::encode::{BUFFERED, MISSING, SET, SIGNED};
 use super::path::{Pattern, Step};
 
 /// Deeper values are compared and shown as a whole, so that no file can overflow the stack.
@@ -38,7 +39,8 @@ fn header(bytes: &[u8]) -> Option<(usize, usize)> {
         Marker::U64 | Marker::I64 | Marker::F64 => (9, 0),
         Marker::FixStr(len) => (1 + usize::from(len), 0),
         Marker::Str32 => (count()?.checked_add(5)?, 0),
-        Marker::Array32 => (5, count()?),
+        Marker::FixExt16 => (18, 0),
+        Marker::Array32 | SET | BUFFERED => (5, count()?),
         Marker::Map32 => (5, count()?.checked_mul(2)?),
         _ => return None,
     })
@@ -78,20 +80,45 @@ impl<'a> Node<'a> {
 
     pub(super) fn shape(self) -> Shape {
         match self.bytes.first().copied().map(Marker::from_u8) {
-            Some(Marker::Array32) => Shape::List,
+            Some(Marker::Array32 | SET | BUFFERED) => Shape::List,
             Some(Marker::Map32) => Shape::Map,
             _ => Shape::Leaf,
         }
     }
 
-    /// The items of a list, or the entries of a map.
+    pub(super) fn is(self, marker: Marker) -> bool {
+        self.bytes.first() == Some(&marker.to_u8())
+    }
+
+    pub fn is_leaf(self) -> bool {
+        self.shape() == Shape::Leaf
+    }
+
+    /// Whether it stands for a state that could not be serialized.
+    pub fn is_missing(self) -> bool {
+        self.text().is_some_and(|text| text.starts_with(MISSING))
+    }
+
+    /// The number of items, if it is a list in an order of its own.
+    pub fn list_len(self) -> Option<usize> {
+        header(self.bytes).filter(|_| self.is(Marker::Array32)).map(|(_, count)| count)
+    }
+
+    pub(super) fn items(self) -> Vec<Self> {
+        self.children().map(|(_, item)| item).collect()
+    }
+
+    /// The items of a list, or the entries of a map. An item of a set is its own key.
     pub(super) fn children(self) -> impl Iterator<Item = (Step<'a>, Self)> {
         let shape = self.shape();
         let mut rest = self.bytes.get(5..).filter(|_| shape != Shape::Leaf).unwrap_or_default();
         (0..).map_while(move |index| {
-            let step =
-                if shape == Shape::Map { Step::Key(take(&mut rest)?) } else { Step::Index(index) };
-            Some((step, take(&mut rest)?))
+            let first = take(&mut rest)?;
+            Some(match shape {
+                Shape::Map => (Step::Key(first), take(&mut rest)?),
+                _ if self.is(SET) => (Step::Key(first), first),
+                _ => (Step::Index(index), first),
+            })
         })
     }
 
@@ -107,6 +134,26 @@ impl<'a> Node<'a> {
         let mut matching = self.children().filter(|(step, _)| pattern.allows(depth, *step));
         depth >= pattern.len()
             || depth < DEEPEST && matching.any(|(_, child)| child.has(pattern, depth + 1))
+    }
+
+    /// Whether the pattern names a field that a struct on its way does not have.
+    pub fn lacks_field(self, pattern: &Pattern) -> bool {
+        let mut node = self;
+        for depth in 0..pattern.len() {
+            match node.children().find(|(step, _)| pattern.allows(depth, *step)) {
+                Some((_, child)) => node = child,
+                None => return node.shape() == Shape::Map && pattern.has_name_at(depth),
+            }
+        }
+        false
+    }
+
+    /// The digits of a `u128` or an `i128`.
+    pub(super) fn wide_digits(self) -> Option<String> {
+        let (&kind, number) =
+            self.bytes.strip_prefix(&[Marker::FixExt16.to_u8()])?.split_first()?;
+        let number = u128::from_be_bytes(*number.first_chunk()?);
+        Some(if kind == SIGNED { number.cast_signed().to_string() } else { number.to_string() })
     }
 
     pub(super) fn leaf(self) -> Option<ValueRef<'a>> {
@@ -128,7 +175,7 @@ impl<'a> Node<'a> {
         f.write_str(open)?;
         for (position, (step, child)) in self.children().enumerate() {
             f.write_str(if position > 0 { ", " } else { "" })?;
-            if let Step::Key(key) = step {
+            if let (Step::Key(key), Shape::Map) = (step, self.shape()) {
                 match step.name() {
                     Some(name) => f.write_str(name)?,
                     None => key.write(f, depth + 1)?,
@@ -160,6 +207,7 @@ impl<'a> Node<'a> {
             Some(ValueRef::String(text)) => {
                 write!(f, "{:?}", String::from_utf8_lossy(text.as_bytes()))
             }
+            Some(ValueRef::Ext(..)) => f.write_str(&self.wide_digits().unwrap_or_default()),
             Some(other) => write!(f, "{other}"),
             None => f.write_str("(unreadable)"),
         }

@@ -100,6 +100,46 @@ impl Pattern {
         )
     }
 
+    /// The pattern for a place of the plan, in which a computed index is `*`. `None` if the place is
+    /// not in the state.
+    pub fn of_place(place: &str) -> Option<Self> {
+        let place = place.strip_prefix("#[state]").unwrap_or(place);
+        if ["#[", "host.", "host[", "target.", "target["]
+            .iter()
+            .any(|start| place.starts_with(start))
+        {
+            return None;
+        }
+        let mut pattern = Self::new(place);
+        for step in &mut pattern.0 {
+            if step.parse::<usize>().is_err() && place.contains(&format!("[{step}]")) {
+                *step = ANY.into();
+            }
+        }
+        Some(pattern)
+    }
+
+    /// Whether one of the two is at or below the other, if a `*` is any step.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.0
+            .iter()
+            .zip(&other.0)
+            .all(|(ours, theirs)| ours == theirs || ours == ANY || theirs == ANY)
+    }
+
+    /// If the pattern leads into an element of the list at `list`: the element's index.
+    pub fn index_in(&self, list: &Self) -> Option<usize> {
+        self.0.strip_prefix(&list.0[..])?.first()?.parse().ok()
+    }
+
+    pub(super) fn has_name_at(&self, depth: usize) -> bool {
+        is_name(&self.0[depth])
+    }
+
+    pub(super) fn allows_any(&self, depth: usize) -> bool {
+        self.0.get(depth).is_none_or(|wanted| wanted == ANY)
+    }
+
     pub fn len(&self) -> usize {
         self.0.len()
     }

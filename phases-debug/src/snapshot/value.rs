@@ -47,6 +47,7 @@ impl Value {
             ValueRef::Integer(number) => number.as_f64(),
             ValueRef::F32(number) => Some(number.into()),
             ValueRef::F64(number) => Some(number),
+            ValueRef::Ext(..) => self.node().wide_digits()?.parse().ok(),
             _ => None,
         }
     }

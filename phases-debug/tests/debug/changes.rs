@@ -30,6 +30,15 @@ fn a_change_names_its_step_its_system_and_its_values() {
 }
 
 #[test]
+fn a_range_of_steps_has_just_the_changes_of_those() {
+    let recording = arena::usual();
+    for steps in [0..1, 3..4, 5..9, 10..99] {
+        let expected = recording.changes_of("").filter(|change| steps.contains(&change.steps()));
+        assert!(recording.changes_in("", steps.clone()).eq(expected), "{steps:?}");
+    }
+}
+
+#[test]
 fn a_path_may_have_indices_and_stars() {
     let recording = arena::usual();
     assert_eq!(

@@ -22,11 +22,7 @@ fn the_first_difference_names_the_system_and_the_field() {
 #[test]
 fn runs_with_other_frames_are_compared_by_their_steps() {
     let fast = |wind: f32| arena::play(Recorder::new(), Game { wind, ..Game::new() }, 40, 30);
-    assert!(
-        difference(&arena::usual(), &fast(0.0))
-            .starts_with("step 0, PostUpdate, pan: camera is 0.0 here")
-    );
-    let usual = arena::usual().ignoring("camera");
+    let usual = arena::usual();
     assert_eq!([difference(&usual, &fast(0.0)), difference(&usual, &fast(0.25))], ["", WIND]);
 }
 
@@ -74,7 +70,7 @@ fn where_a_rollback_ran_a_step_several_times_the_last_run_counts() {
         "a guess"
     );
     assert_eq!(difference(&straight, &with_rollbacks(0.25)), WIND);
-    assert_eq!(difference(&arena::usual().ignoring("camera"), &with_rollbacks(0.25)), WIND);
+    assert_eq!(difference(&arena::usual(), &with_rollbacks(0.25)), WIND);
 }
 
 #[test]

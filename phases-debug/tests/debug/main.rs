@@ -1,12 +1,17 @@
-//! `version-1.recording` is a sample that a release has written. Never rewrite it: every later release
-//! must open it.
+//! Each `version-N.recording` is a sample that a release has written. Never rewrite one: every later
+//! release must open it.
 
 mod arena;
+mod blame;
 mod changes;
 mod differences;
 mod files;
+mod frame_rates;
 mod limits;
+mod moments;
 mod planted_bugs;
+mod random_states;
+mod saving;
 mod tool;
 mod trace;
 mod values;

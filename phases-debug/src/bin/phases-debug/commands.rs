@@ -1,14 +1,29 @@
 //! What each command prints.
 
+use std::fmt::Arguments;
 use std::fs::File;
-use std::io::{BufReader, Write};
+use std::io::{self, BufReader, Write};
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
 use phases_debug::{Comparison, FileError, Frame, Recording};
 
-pub fn load(file: &Path, max_mebibytes: u64, ignored: &[String]) -> Result<Recording> {
+/// Unlike `eprintln!`, this does not panic if nobody reads it.
+pub fn tell(message: Arguments<'_>) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// Whether the reader, such as `head`, has seen enough.
+pub fn is_unread(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::BrokenPipe
+}
+
+pub fn unless_unread(outcome: io::Result<()>) -> io::Result<()> {
+    outcome.or_else(|error| if is_unread(&error) { Ok(()) } else { Err(error) })
+}
+
+pub fn load(file: &Path, max_mebibytes: u64) -> Result<Recording> {
     let read = || {
         let input = BufReader::new(File::open(file)?);
         Recording::read(input, max_mebibytes.saturating_mul(1 << 20)).map_err(|error| match error {
@@ -18,12 +33,12 @@ pub fn load(file: &Path, max_mebibytes: u64, ignored: &[String]) -> Result<Recor
     };
     let recording = read().with_context(|| format!("could not load {}", file.display()))?;
     if let Some(error) = recording.error() {
-        eprintln!(
-            "warning: in {}, the state could not always be serialized: {error:?}",
-            file.display()
-        );
+        let file = file.display();
+        tell(format_args!(
+            "warning: in {file}, the state could not always be serialized: {error:?}"
+        ));
     }
-    Ok(ignored.iter().fold(recording, |recording, path| recording.ignoring(path)))
+    Ok(recording)
 }
 
 fn steps_text(steps: Range<u64>) -> String {
@@ -73,14 +88,14 @@ pub fn changes(
     steps: RangeInclusive<u64>,
     out: &mut dyn Write,
 ) -> Result<bool> {
-    require_path(recording, path)?;
     let mut has_any = false;
-    for change in recording.changes_of(path).filter(|change| steps.contains(&change.steps())) {
+    for change in recording.changes_in(path, steps) {
         writeln!(out, "frame {}, {change}", change.frame())?;
         has_any = true;
     }
     if !has_any {
-        eprintln!("nothing changes {path:?}");
+        require_path(recording, path)?;
+        tell(format_args!("nothing changes {path:?}"));
     }
     Ok(has_any)
 }
@@ -93,9 +108,15 @@ pub fn diff(here: &Recording, there: &Recording, out: &mut dyn Write) -> Result<
     match here.compare(there) {
         Comparison::Same { steps, .. } => writeln!(out, "no difference in {steps} steps")?,
         Comparison::Different(difference) => {
-            writeln!(out, "{difference}")?;
+            unless_unread(writeln!(out, "{difference}"))?;
             return Ok(false);
         }
+        Comparison::Incomplete { steps, .. } => bail!(
+            "only {steps} steps could be compared, in which the recordings agree: one has {}, and the \
+             other {}; to compare a part, give --until a step that both reach",
+            contents(here),
+            contents(there)
+        ),
         _ => bail!(
             "the recordings have nothing in common: one has {}, and the other {}",
             contents(here),
@@ -137,7 +158,8 @@ pub fn state(
     path: &str,
     out: &mut dyn Write,
 ) -> Result<()> {
-    let mut runs = find_frame(recording, number)?.runs();
+    let frame = find_frame(recording, number)?;
+    let mut runs = frame.runs();
     let run = match after.map(|text| (text, text.parse::<usize>())) {
         None => runs.next_back(),
         Some((_, Ok(position))) => runs.nth(position),
@@ -146,14 +168,16 @@ pub fn state(
             runs.rfind(|run| run.system().split(" + ").any(is_it))
         }
     };
-    let run = run.with_context(|| {
-        format!("frame {number} has no such run; `phases-debug frame` lists them")
-    })?;
-    let leaves = run.state_after().leaves(path);
+    let (moment, state) = match (run, after) {
+        (Some(run), _) => (run.to_string(), run.state_after()),
+        (None, None) => (format!("frame {number}, in which nothing ran"), frame.state_after()),
+        (None, Some(_)) => bail!("frame {number} has no such run; `phases-debug frame` lists them"),
+    };
+    let leaves = state.leaves(path);
     if leaves.is_empty() {
-        bail!("after {run}, the state has no {path:?}");
+        bail!("after {moment}, the state has no {path:?}");
     }
-    writeln!(out, "after {run}")?;
+    writeln!(out, "after {moment}")?;
     for (path, value) in leaves {
         writeln!(out, "{} = {value}", if path.is_empty() { "the state" } else { &path })?;
     }

@@ -15,7 +15,7 @@ A PATH names a part of the state, such as player.hp, enemies[3] or enemies[*].x.
 Exit codes:
   0  done; for diff, the recordings agree
   1  diff found a difference, or changes found no change
-  2  bad arguments, or a file that cannot be used";
+  2  bad arguments, a file that cannot be used, or recordings that diff cannot compare to their end";
 
 /// Answers questions about recordings of a phases game.
 #[derive(Parser)]
@@ -26,7 +26,10 @@ struct Options {
     /// Leave a path out of changes and differences; may be given several times
     #[arg(long, global = true, value_name = "PATH")]
     ignore: Vec<String>,
-    /// Refuse a recording that unpacks to more than this
+    /// Compare the list at a path regardless of its order; may be given several times
+    #[arg(long, global = true, value_name = "PATH")]
+    unordered: Vec<String>,
+    /// Refuse a recording that takes more memory than this
     #[arg(long, global = true, value_name = "MIB", default_value_t = Recording::DEFAULT_SIZE_LIMIT >> 20)]
     max_size: u64,
 }
@@ -91,7 +94,11 @@ enum Command {
 
 /// Returns whether the exit code is 0.
 fn run(options: &Options, out: &mut dyn Write) -> anyhow::Result<bool> {
-    let load = |file: &PathBuf| commands::load(file, options.max_size, &options.ignore);
+    let load = |file: &PathBuf| {
+        let recording = commands::load(file, options.max_size)?;
+        let recording = options.ignore.iter().fold(recording, |all, path| all.ignoring(path));
+        anyhow::Ok(options.unordered.iter().fold(recording, |all, path| all.unordered(path)))
+    };
     match &options.command {
         Command::Changes { file, path, from, to } => {
             return commands::changes(&load(file)?, path, *from..=to.unwrap_or(u64::MAX), out);
@@ -116,20 +123,17 @@ fn run(options: &Options, out: &mut dyn Write) -> anyhow::Result<bool> {
 
 fn main() -> ExitCode {
     let mut out = io::BufWriter::new(io::stdout().lock());
-    let outcome =
-        run(&Options::parse(), &mut out).and_then(|is_zero| Ok(out.flush().map(|()| is_zero)?));
-    let is_broken_pipe = |error: &anyhow::Error| {
-        error
-            .downcast_ref::<io::Error>()
-            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-    };
+    let outcome = run(&Options::parse(), &mut out).and_then(|is_zero| {
+        commands::unless_unread(out.flush())?;
+        Ok(is_zero)
+    });
     match outcome {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::from(1),
-        // The reader, such as `head`, has seen enough.
-        Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
+        // `diff` goes on to its verdict, and all other output means 0.
+        Err(error) if error.downcast_ref().is_some_and(commands::is_unread) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            commands::tell(format_args!("error: {error:#}"));
             ExitCode::from(2)
         }
     }
