@@ -30,6 +30,8 @@ pub struct Case {
     traces: Vec<Vec<String>>,
     /// What the plan says that fusing did.
     pub fusings: String,
+    /// What `debugged.rs` says of the debugger.
+    pub verdicts: Vec<String>,
 }
 
 impl Case {
@@ -83,7 +85,8 @@ pub fn cases(seed: u64) -> Vec<Case> {
             let actions: Vec<String> = script.iter().map(|action| format!("{action:?}")).collect();
             writeln!(input, "{number} {}", actions.join(";")).unwrap();
             let (spec, written) = (spec.clone(), written[number].clone());
-            cases.push(Case { spec, written, script, traces: Vec::new(), fusings: String::new() });
+            let (traces, fusings, verdicts) = Default::default();
+            cases.push(Case { spec, written, script, traces, fusings, verdicts });
         }
     }
     let scripts = programs::scratch(&format!("{name}.txt"));
@@ -93,11 +96,12 @@ pub fn cases(seed: u64) -> Vec<Case> {
     std::fs::remove_file(program).unwrap();
 
     let parts: Vec<&str> = output.split_terminator("\n\n").collect();
-    assert_eq!(parts.len(), cases.len() * (Way::ALL.len() + 1));
-    for (case, parts) in cases.iter_mut().zip(parts.chunks(Way::ALL.len() + 1)) {
+    assert_eq!(parts.len(), cases.len() * (Way::ALL.len() + 2));
+    for (case, parts) in cases.iter_mut().zip(parts.chunks(Way::ALL.len() + 2)) {
         case.fusings = parts[0].into();
         case.traces =
             parts[1..].iter().map(|trace| trace.lines().map(String::from).collect()).collect();
+        case.verdicts = case.traces.pop().unwrap();
     }
     cases
 }

@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use phases::{Clock, Events, FrameReport, Observer, SystemError, SystemRun};
+use phases::{Clock, Events, FrameReport, Method, Observer, SystemError, SystemRun};
 use serde::{Deserialize, Serialize};
 use shared::{Action, Control, Run, Way};
 
@@ -207,6 +207,10 @@ struct Watch {
     /// The length of the trace and the state, when it last looked.
     logged: usize,
     numbers: [u64; 8],
+    /// Is told all that this is.
+    recorder: Option<Recorder<Game>>,
+    awaits_bug: bool,
+    bug: Option<Bug>,
 }
 
 impl Watch {
@@ -224,6 +228,9 @@ impl Watch {
 impl<State: Borrow<Game>> Observer<State> for Watch {
     fn before(&mut self, run: SystemRun, state: &State) {
         let game = state.borrow();
+        self.recorder.before(run, game);
+        // If a system has panicked after planting the bug, no run is known to have it.
+        self.awaits_bug &= WRITES_LEFT.lock().unwrap().is_some();
         if run.is_right_after_another() && self.numbers != game.numbers()
             || !self.look(game).is_empty()
         {
@@ -234,9 +241,28 @@ impl<State: Borrow<Game>> Observer<State> for Watch {
     fn after(&mut self, run: SystemRun, state: &State) {
         let is_named =
             |name: &String| run.systems().any(|one| one.name().rsplit("::").next() == Some(name));
-        if !self.look(state.borrow()).iter().all(is_named) {
+        let calls = self.look(state.borrow());
+        if !calls.iter().all(is_named) {
             log(&format!("another system ran in {run:?}"));
         }
+        self.recorder.after(run, state.borrow());
+        self.look_for_bug(run, calls.len(), state.borrow());
+    }
+
+    fn calling(&mut self, position: usize) {
+        self.recorder.calling(position);
+    }
+
+    fn next_element(&mut self) {
+        self.recorder.next_element();
+    }
+
+    fn begin(&mut self, method: Method, clock: &Clock, state: &State) {
+        self.recorder.begin(method, clock, state.borrow());
+    }
+
+    fn end(&mut self, method: Method, clock: &Clock, state: &State) {
+        self.recorder.end(method, clock, state.borrow());
     }
 }
 
@@ -262,8 +288,8 @@ fn reloaded<T: Serialize + for<'a> Deserialize<'a>>(value: &T) -> T {
     serde_json::from_value(serde_json::to_value(value).unwrap()).unwrap()
 }
 
-fn play(mut run: Box<dyn Schedule>, way: Way, script: &[Action]) {
-    let mut caller = Caller::default();
+fn play(mut run: Box<dyn Schedule>, way: Way, script: &[Action], watch: Watch) -> Watch {
+    let mut caller = Caller { watch, ..Caller::default() };
     let mut snapshot = None;
     for &action in script {
         log(&format!("{action:?}"));
@@ -292,6 +318,7 @@ fn play(mut run: Box<dyn Schedule>, way: Way, script: &[Action]) {
         let units = game.units.each_ref().map(|one| (one.u, one.v, one.parts, one.mail.len()));
         log(&format!("state {:?} {held:?} {host} {target} {scene:?} {units:?}", game.numbers()));
     }
+    caller.watch
 }
 
 /// The methods of a schedule, as `Schedule::call` runs them.
@@ -310,8 +337,8 @@ macro_rules! call {
     }};
 }
 
-/// Defines `follow` for the `Loop` and the `Unfused` in scope.
-macro_rules! follow {
+/// Defines `new` for the `Loop` and the `Unfused` in scope.
+macro_rules! define_new {
     () => {
         #[derive(Clone)]
         enum Either {
@@ -356,29 +383,32 @@ macro_rules! follow {
             }
         }
 
-        pub fn follow(way: Way, script: &[Action]) {
-            let run = match way {
+        pub fn new(way: Way) -> Box<dyn Schedule> {
+            Box::new(match way {
                 Way::Unfused => Either::Unfused(Unfused::new()),
                 _ => Either::Fused(Loop::new()),
-            };
-            play(Box::new(run), way, script);
+            })
         }
     };
 }
 
 /// Each line of the file is the number of a schedule and a script for it. Prints why its systems stand
-/// where they do, and a trace for each way.
+/// where they do, a trace for each way, and for a schedule's first script the verdicts of the debugger.
 fn main() {
     let input = std::fs::read_to_string(std::env::args().nth(1).unwrap()).unwrap();
+    let mut debugged = None;
     for line in input.lines() {
         let (schedule, script) = line.split_once(' ').unwrap();
         let script: Vec<Action> = script.split(';').map(parse).collect();
-        let (follow, plan) = SCHEDULES[schedule.parse::<usize>().unwrap()];
+        let (new, plan, has_only_steps) = SCHEDULES[schedule.parse::<usize>().unwrap()];
         let reasons = plan.systems().map(|one| (one.phase().name(), Vec::from_iter(one.reasons())));
         println!("{:?}\n", Vec::from_iter(reasons));
         for way in Way::ALL {
-            follow(way, &script);
+            play(new(way), way, &script, Watch::default());
             println!("{}", std::mem::take(&mut *TRACE.lock().unwrap()));
         }
+        let is_first = debugged.replace(schedule) != Some(schedule);
+        let lines = if is_first { verdicts(new, &script, has_only_steps) } else { Vec::new() };
+        println!("{}\n", [vec!["verdicts".into()], lines].concat().join("\n"));
     }
 }

@@ -6,7 +6,7 @@
 //! | `grow` | makes a random spec |
 //! | `modules` | moves its entries into nested groups, and mounts some |
 //! | `script` | makes a random list of things for the caller to do |
-//! | `source` | prints specs as a program, with `driver.rs` as its `main` |
+//! | `source` | prints specs as a program, with `driver.rs` as its `main`, and `debugged.rs` to try the debugger on it |
 //! | `batch` | compiles and runs that program |
 //! | `phase_order`, `layout`, `order`, `validity`, `clock`, `queue`, `interpreter` | the manual's rules |
 //! | `scene_checks`, `routine_checks`, `queue_checks` | what must hold in any trace, whatever the interpreter says |
@@ -120,7 +120,32 @@ fn so_do_those_of_other_seeds() {
     let (start, end) = seeds.split_once("..").unwrap();
     for seed in start.parse().unwrap()..end.parse().unwrap() {
         println!("seed {seed}");
-        assert_agreement(&batch::cases(seed));
+        let cases = batch::cases(seed);
+        assert_agreement(&cases);
+        assert_right_verdicts(&cases);
+    }
+}
+
+fn assert_right_verdicts(cases: &[Case]) {
+    let report = |case: &Case| {
+        let wrong = case.verdicts.iter().find(|line| line.starts_with("wrong"))?;
+        Some(format!("{}\n{:?}\n{wrong}", source::module(&case.written), case.script))
+    };
+    let reports: Vec<String> = cases.iter().filter_map(report).collect();
+    if let Some(shortest) = reports.iter().min_by_key(|report| report.len()) {
+        panic!("the debugger is wrong about {} schedules, such as:\n{shortest}", reports.len());
+    }
+}
+
+#[test]
+fn the_debugger_passes_correct_games_and_names_planted_bugs() {
+    assert_right_verdicts(&CASES);
+    for (verdict, least) in
+        [("passed", 250), ("same", 100), ("named exactly", 80), ("named the run", 20)]
+    {
+        let count =
+            CASES.iter().flat_map(|case| &case.verdicts).filter(|line| *line == verdict).count();
+        assert!(count >= least, "only {count} verdicts are `{verdict}`");
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::spec::{
     Block, BlockKind, Choice, Constraint, Count, Elements, Entry, Item, Iteration, Listing, Loop,
     Module, Moment, Mount, OwnPhases, Param, ParamKind, Period, PhaseForm, PhaseItem, Place, Side,
-    Spec, Subject, System,
+    Spec, Style, Subject, System,
 };
 
 /// Pieces of source that several of the schedules must have.
@@ -82,17 +82,23 @@ const FIELD_NAMES: [&str; 4] = ["a", "b", "c", "d"];
 pub fn program(specs: &[Spec]) -> String {
     let mut program = String::from("#![allow(dead_code, unused, unreachable_patterns)]\n");
     program += include_str!("driver.rs");
+    program += include_str!("debugged.rs");
     program += &format!("mod shared {{\n{}}}\n", include_str!("shared.rs"));
     for (number, spec) in specs.iter().enumerate() {
         program += &format!("{MODULE_BEGINS}{number}\nmod m{number} {{\n{}}}\n", module(spec));
     }
-    let functions =
-        list((0..specs.len()).map(|number| format!("(m{number}::follow, m{number}::Loop::PLAN)")));
-    program + &format!("const SCHEDULES: &[(fn(Way, &[Action]), phases::Plan)] = &[{functions}];\n")
+    let row = |(number, spec): (usize, &Spec)| {
+        format!("(m{number}::new, m{number}::Loop::PLAN, {})", spec.style == Style::OnlySteps)
+    };
+    let rows = list(specs.iter().enumerate().map(row));
+    program
+        + &format!(
+            "const SCHEDULES: &[(fn(Way) -> Box<dyn Schedule>, phases::Plan, bool)] = &[{rows}];\n"
+        )
 }
 
 pub fn module(spec: &Spec) -> String {
-    let mut module = String::from("use super::*;\nuse phases::*;\nfollow!();\n");
+    let mut module = String::from("use super::*;\nuse phases::*;\ndefine_new!();\n");
     for (number, one) in spec.systems.iter().enumerate() {
         module += &system(number, one);
     }
@@ -315,9 +321,8 @@ fn reading(position: usize, kind: ParamKind) -> String {
 fn writing(position: usize, kind: ParamKind) -> String {
     let param = format!("p{position}");
     match kind {
-        ParamKind::Write | ParamKind::Host | ParamKind::Target => {
-            format!("*{param} = run.value({position});")
-        }
+        ParamKind::Write => format!("*{param} = planted(run.value({position}));"),
+        ParamKind::Host | ParamKind::Target => format!("*{param} = run.value({position});"),
         ParamKind::WholeState => format!(
             "if run.restarts() {{ *{param} = Game::default(); }} {param}.d = run.value({position}); if let Some(new) = run.replacement() {{ {param}.scene = scene(new); }}"
         ),

@@ -18,11 +18,15 @@ pub struct Libraries(Vec<OsString>);
 /// `phases` with its default features, `fixture_plugin` and `rayon`.
 pub static DEFAULT: LazyLock<Libraries> = LazyLock::new(|| Libraries::build("default", ""));
 
-/// The same with the `serde` feature, and `fastrand`, `serde` and `serde_json`.
+/// The same with the `serde` feature, and `fastrand`, `phases_debug`, `serde` and `serde_json`.
 pub static WITH_SERDE: LazyLock<Libraries> = LazyLock::new(|| {
-    let more = "phases.features = ['serde']\nfastrand = '2'\nserde_json = '1'\n\
-                serde = { version = '1', features = ['derive'] }\n";
-    Libraries::build("with_serde", more)
+    let debugger = Path::new(ROOT).join("phases-debug");
+    let more = format!(
+        "phases.features = ['serde']\nfastrand = '2'\nserde_json = '1'\n\
+         serde = {{ version = '1', features = ['derive'] }}\n\
+         phases-debug = {{ path = {debugger:?}, default-features = false }}\n"
+    );
+    Libraries::build("with_serde", &more)
 });
 
 /// The same as the first, and the crates that the manual recommends for fast loops.
