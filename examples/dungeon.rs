@@ -56,6 +56,7 @@ schedule! {
     }
 }
 
+#[cfg_attr(test, derive(serde::Serialize, serde::Deserialize))]
 struct Game {
     scene: Scene,
     next_scene: Option<Scene>,
@@ -63,7 +64,7 @@ struct Game {
     keys: VecDeque<char>,
     hero: Hero,
     deaths: Events<Position>,
-    news: Events<&'static str>,
+    news: Events<String>,
     journal: Journal,
 }
 
@@ -82,12 +83,14 @@ impl Game {
 }
 
 #[expect(clippy::large_enum_variant, reason = "there is one scene at a time")]
+#[cfg_attr(test, derive(serde::Serialize, serde::Deserialize))]
 enum Scene {
     Title,
     Floor(Floor),
-    Ending(&'static str),
+    Ending(String),
 }
 
+#[cfg_attr(test, derive(serde::Serialize, serde::Deserialize))]
 struct Floor {
     depth: usize,
     map: Map,
@@ -96,6 +99,7 @@ struct Floor {
     next_turn: Option<Turn>,
 }
 
+#[cfg_attr(test, derive(serde::Serialize, serde::Deserialize))]
 enum Turn {
     Hero,
     Monsters,
@@ -103,7 +107,7 @@ enum Turn {
 
 impl Scene {
     fn floor(depth: usize) -> Self {
-        let Some(text) = FLOORS.get(depth) else { return Self::Ending("You escape") };
+        let Some(text) = FLOORS.get(depth) else { return Self::Ending("You escape".into()) };
         Self::Floor(Floor {
             depth,
             map: Map(text.lines().map(|row| row.chars().collect()).collect()),
@@ -115,6 +119,7 @@ impl Scene {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
+#[cfg_attr(test, derive(serde::Serialize, serde::Deserialize))]
 struct Position {
     x: usize,
     y: usize,
@@ -137,6 +142,7 @@ impl Position {
     }
 }
 
+#[cfg_attr(test, derive(serde::Serialize, serde::Deserialize))]
 struct Map(Vec<Vec<char>>);
 
 impl Map {
@@ -146,14 +152,19 @@ impl Map {
 }
 
 #[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(test, derive(serde::Serialize, serde::Deserialize))]
 enum Kind {
     Rat,
     Gold,
 }
 
 #[derive(Default)]
+#[cfg_attr(test, derive(serde::Serialize, serde::Deserialize))]
 struct Entities {
+    #[cfg_attr(test, serde(with = "tests::saved_world"))]
     world: World,
+    /// Every turn leaves it empty.
+    #[cfg_attr(test, serde(skip))]
     commands: CommandBuffer,
 }
 
@@ -171,6 +182,7 @@ impl Entities {
     }
 }
 
+#[cfg_attr(test, derive(serde::Serialize, serde::Deserialize))]
 struct Hero {
     at: Position,
     health: u32,
@@ -187,7 +199,7 @@ impl Hero {
         map: &Map,
         entities: &mut Entities,
         deaths: EventWriter<Position>,
-        news: EventWriter<&'static str>,
+        news: EventWriter<String>,
         next_turn: &mut Option<Turn>,
         next_scene: &mut Option<Scene>,
     ) {
@@ -196,7 +208,7 @@ impl Hero {
         if let Some(rat) = entities.find(Kind::Rat, goal) {
             entities.commands.despawn(rat);
             deaths.send(goal);
-            news.send("You slay a rat.");
+            news.send("You slay a rat.".into());
         } else if map.tile(goal) != '#' {
             self.at = goal;
         }
@@ -214,19 +226,20 @@ impl Hero {
     #[system]
     fn check_health(&self, next_scene: &mut Option<Scene>) {
         if self.health == 0 {
-            *next_scene = Some(Scene::Ending("The rats win"));
+            *next_scene = Some(Scene::Ending("The rats win".into()));
         }
     }
 }
 
 /// The last few things that happened.
 #[derive(Default)]
-struct Journal(VecDeque<&'static str>);
+#[cfg_attr(test, derive(serde::Serialize, serde::Deserialize))]
+struct Journal(VecDeque<String>);
 
 #[system]
 impl Journal {
     #[system(order = PostPhysicsUpdate)]
-    fn note(&mut self, #[each(news)] line: &'static str) {
+    fn note(&mut self, #[each(news)] line: String) {
         if self.0.len() == 3 {
             self.0.pop_front();
         }
@@ -235,7 +248,7 @@ impl Journal {
 
     #[system(order = Render)]
     fn draw(&self, #[target] screen: &mut String) {
-        screen.extend(self.0.iter().flat_map(|line| [*line, "\n"]));
+        screen.extend(self.0.iter().flat_map(|line| [line, "\n"]));
     }
 }
 
@@ -272,7 +285,7 @@ fn hunt(
     map: &Map,
     entities: &mut Entities,
     hero: &mut Hero,
-    news: EventWriter<&'static str>,
+    news: EventWriter<String>,
     next_turn: &mut Option<Turn>,
 ) {
     let all = entities.world.query_mut::<(&Kind, &mut Position)>();
@@ -286,7 +299,7 @@ fn hunt(
         match steps.min_by_key(|goal| goal.distance(hero.at)) {
             Some(goal) if goal == hero.at => {
                 hero.health = hero.health.saturating_sub(1);
-                news.send("A rat bites you.");
+                news.send("A rat bites you.".into());
             }
             Some(goal) if goal.distance(hero.at) < 3 => *rats[number] = goal,
             _ => {}
@@ -356,43 +369,50 @@ fn main() {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeMap;
     use std::time::Duration;
 
     use phases_debug::{Recorder, check};
 
     use super::*;
 
-    fn recorder() -> Recorder<Game> {
-        Recorder::with_fields(|game: &Game, fields| {
-            let Hero { at, health, gold } = game.hero;
-            fields.add("hero", &(at.x, at.y, health, gold));
-            fields.add("keys", &game.keys);
-            fields.add("journal", &game.journal.0);
-            let Scene::Floor(floor) = &game.scene else { return };
-            let mut all = floor.entities.world.query::<(Entity, &Kind, &Position)>();
-            let entities =
-                all.iter().map(|(entity, &kind, at)| (entity.id(), (kind as u8, at.x, at.y)));
-            fields.add("entities", &BTreeMap::from_iter(entities));
-            fields.add("map", &floor.map.0);
-        })
+    /// No entity is known by its id between two turns, so only their order is kept.
+    pub mod saved_world {
+        use serde::{Deserialize, Deserializer, Serializer};
+
+        use super::*;
+
+        pub fn serialize<S: Serializer>(world: &World, to: S) -> Result<S::Ok, S::Error> {
+            to.collect_seq(&mut world.query::<(&Kind, &Position)>())
+        }
+
+        pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<World, D::Error> {
+            Vec::<(Kind, Position)>::deserialize(from).map(World::from_iter)
+        }
+    }
+
+    fn scripted_game() -> (Game, GameLoop) {
+        let mut game = Game::new();
+        game.keys.extend(SCRIPT.chars().filter(|key| !key.is_whitespace()));
+        (game, GameLoop::new())
     }
 
     #[test]
-    fn it_passes_the_three_checks() -> Result<(), check::Failure> {
+    fn it_passes_the_four_checks() -> Result<(), check::Failure> {
+        let frame =
+            |(game, game_loop): &mut (Game, GameLoop), elapsed, recorder: &mut Recorder<Game>| {
+                game_loop.frame_with(game, &mut String::new(), elapsed, recorder);
+            };
         let play = |recorder: &mut Recorder<Game>, frames: check::Frames| {
-            let mut game = Game::new();
-            game.keys.extend(SCRIPT.chars().filter(|key| !key.is_whitespace()));
-            let mut game_loop = GameLoop::new();
-            for elapsed in frames {
-                game_loop.frame_with(&mut game, &mut String::new(), elapsed, recorder);
-            }
-            assert!(matches!(game.scene, Scene::Ending("You escape")));
+            let mut all = scripted_game();
+            frames.for_each(|elapsed| frame(&mut all, elapsed, recorder));
+            assert!(matches!(all.0.scene, Scene::Ending(how) if how == "You escape"));
         };
-        let length = Duration::from_secs(1);
-        check::deterministic(&recorder(), length, play)?;
-        check::frame_rate_independent(&recorder(), length, play)?;
-        check::rendering_changes_nothing(&recorder(), length, play)
+        let (recorder, length) = (Recorder::new(), Duration::from_secs(1));
+        check::deterministic(&recorder, length, play)?;
+        check::frame_rate_independent(&recorder, length, play)?;
+        check::rendering_changes_nothing(&recorder, length, play)?;
+        let load = |text: &String| serde_json::from_str(text);
+        check::survives_saving(&recorder, length, scripted_game, frame, serde_json::to_string, load)
     }
 
     fn last_screen(keys: &str) -> String {

@@ -5,6 +5,7 @@ use std::time::Duration;
 use hecs::World;
 use phases::{EventReader, EventWriter, Time, group, system};
 use rapier2d::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::game::{Body, Burst, Key, Kind, Player, Pose, Score, Stick};
 use crate::physics::probe;
@@ -14,6 +15,7 @@ const JUMP_SPEED: f32 = 13.0;
 /// How long footing and a wish to jump outlast their causes, in seconds.
 const GRACE: f32 = 0.11;
 
+#[derive(Serialize, Deserialize)]
 pub struct Enemy {
     /// What it last decided, in tiles a second.
     pub speed: f32,
@@ -21,6 +23,7 @@ pub struct Enemy {
     pub home: f32,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Lift {
     pub start: Vector,
     pub travel: f32,

@@ -2,9 +2,11 @@
 
 use phases::{Time, group, system};
 use rapier2d::prelude::Vector;
+use serde::{Deserialize, Serialize};
 
 use crate::game::{Burst, Kind};
 
+#[derive(Serialize, Deserialize)]
 pub struct Particle {
     pub kind: Kind,
     pub at: Vector,

@@ -5,13 +5,13 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use hecs::Entity;
 use phases::{Events, Interpolated};
 use rapier2d::prelude::{RigidBodyHandle, Vector};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::effects::Particle;
 use crate::scenes::{Scene, Title};
 use crate::{level, view};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Key {
     Jump,
     Pause,
@@ -22,7 +22,7 @@ pub enum Key {
 }
 
 /// The keys that are held.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Stick {
     /// From -1 for left to 1 for right.
     pub run: f32,
@@ -36,7 +36,7 @@ pub struct Keyboard {
     pub pressed: Vec<Key>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Kind {
     Ground,
     Spikes,
@@ -50,6 +50,7 @@ pub enum Kind {
 }
 
 /// Where an entity is and how it is drawn: the copy of its physics body that rendering reads.
+#[derive(Serialize, Deserialize)]
 pub struct Pose {
     pub position: Interpolated<Vector>,
     pub angle: Interpolated<f32>,
@@ -60,11 +61,14 @@ pub struct Pose {
     pub lit: bool,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Body(pub RigidBodyHandle);
 
 /// Where a crate comes back.
+#[derive(Serialize, Deserialize)]
 pub struct Home(pub Vector);
 
+#[derive(Serialize, Deserialize)]
 pub struct Player {
     pub entity: Entity,
     pub body: RigidBodyHandle,
@@ -76,7 +80,7 @@ pub struct Player {
     pub is_hurt: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Hash, Serialize, Deserialize)]
 pub struct Score {
     pub coins: u32,
     pub all_coins: u32,
@@ -86,16 +90,17 @@ pub struct Score {
 }
 
 /// The player began to touch something.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Touch {
     pub other: Entity,
     pub kind: Kind,
 }
 
 /// Something of that kind happened there, and deserves particles.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Burst(pub Kind, pub Vector);
 
+#[derive(Serialize, Deserialize)]
 pub struct Game {
     pub scene: Scene,
     pub next_scene: Option<Scene>,

@@ -10,6 +10,7 @@ mod physics;
 mod recording;
 mod replay;
 mod rules;
+mod saved_world;
 mod scenes;
 mod schedule;
 mod script;
@@ -52,7 +53,7 @@ struct Options {
     /// Write a recording for phases-debug on leaving; of a game in the window, its last minute
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
-    /// Run the three checks of phases-debug on the built-in script, and exit
+    /// Run the four checks of phases-debug on the built-in script, and exit
     #[arg(long, exclusive = true)]
     check: bool,
     /// Print the schedule and exit

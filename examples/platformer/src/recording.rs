@@ -1,4 +1,4 @@
-//! What `phases-debug` sees of the game, and its three checks.
+//! What `phases-debug` sees of the game, and its four checks.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -25,7 +25,7 @@ struct Thing {
     lit: bool,
 }
 
-/// Neither hecs's world nor rapier's is `Serialize` here, so this picks what matters from both.
+/// The physics world is large and hard to read, so this picks what matters from it and from hecs's.
 pub fn recorder() -> Recorder<Game> {
     Recorder::with_fields(|game: &Game, fields| {
         fields.add("records", &game.records);
@@ -63,25 +63,39 @@ fn add_level(level: &Level, fields: &mut Fields<'_>) {
     fields.add("camera", &level.camera.current().to_array());
 }
 
+fn new_game() -> (Game, GameLoop) {
+    (Game { is_scripted: true, ..Game::new() }, GameLoop::new())
+}
+
+fn update(
+    (game, game_loop): &mut (Game, GameLoop),
+    elapsed: Duration,
+    recorder: &mut Recorder<Game>,
+) {
+    let outcome = game_loop.update_with(game, &mut Keyboard::default(), elapsed, recorder);
+    outcome.expect("the script presses no key that sets the clock");
+}
+
 /// Plays the script. With a canvas, it also draws every twentieth frame.
 fn play(recorder: &mut Recorder<Game>, frames: Frames, mut canvas: Option<&mut Canvas>) {
-    let mut game = Game { is_scripted: true, ..Game::new() };
-    let mut game_loop = GameLoop::new();
+    let mut all = new_game();
     for (number, elapsed) in frames.enumerate() {
-        let mut outcome =
-            game_loop.update_with(&mut game, &mut Keyboard::default(), elapsed, recorder).map(drop);
+        update(&mut all, elapsed, recorder);
         if let Some(canvas) = canvas.as_deref_mut().filter(|_| number % 20 == 0) {
-            outcome = outcome.and_then(|()| game_loop.render_with(&game, canvas, recorder));
+            let (game, game_loop) = &all;
+            game_loop.render_with(game, canvas, recorder).expect("no render system can fail");
         }
-        outcome.expect("the script presses no key that sets the clock");
     }
 }
 
-/// The two checks that need no window.
+/// The three checks that need no window.
 pub fn check_steps(length: Duration) -> Result<(), Failure> {
     let headless = |recorder: &mut Recorder<Game>, frames: Frames| play(recorder, frames, None);
     check::deterministic(&recorder(), length, headless)?;
-    check::frame_rate_independent(&recorder().ignoring("particles"), length, headless)
+    check::frame_rate_independent(&recorder(), length, headless)?;
+    check::survives_saving(&recorder(), length, new_game, update, postcard::to_allocvec, |bytes| {
+        postcard::from_bytes(bytes)
+    })
 }
 
 pub fn check_rendering(length: Duration, canvas: &mut Canvas) -> Result<(), Failure> {

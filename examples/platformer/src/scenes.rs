@@ -7,6 +7,7 @@ use std::time::Duration;
 use hecs::World;
 use phases::{EventReader, Events, Interpolated, Time, Timer, group, system};
 use rapier2d::prelude::{PhysicsWorld, Vector};
+use serde::{Deserialize, Serialize};
 
 use crate::draw::menus;
 use crate::game::{Key, Player, Score, Touch};
@@ -19,7 +20,7 @@ group! {
     pub on_results: [script::menu(shown_for = results.shown_for), Results::wait, menus::results]
 }
 
-#[derive(Hash)]
+#[derive(Hash, Serialize, Deserialize)]
 #[expect(clippy::large_enum_variant, reason = "there is one scene at a time")]
 pub enum Scene {
     Title(Title),
@@ -27,15 +28,17 @@ pub enum Scene {
     Results(Results),
 }
 
-#[derive(Default, Hash)]
+#[derive(Default, Hash, Serialize, Deserialize)]
 pub struct Title {
     pub shown_for: Duration,
 }
 
 /// All that one attempt at a level has. A retry is simply a new one.
+#[derive(Serialize, Deserialize)]
 pub struct Level {
     /// From 0.
     pub number: usize,
+    #[serde(with = "crate::saved_world")]
     pub world: World,
     pub physics: PhysicsWorld,
     pub player: Player,
@@ -48,13 +51,13 @@ pub struct Level {
     pub script: Script,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub enum Outcome {
     Won,
     Lost,
 }
 
-#[derive(Hash)]
+#[derive(Hash, Serialize, Deserialize)]
 pub struct Results {
     pub number: usize,
     pub outcome: Outcome,

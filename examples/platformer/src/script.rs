@@ -6,6 +6,7 @@ use std::time::Duration;
 use hecs::World;
 use phases::{EventWriter, group, system};
 use rapier2d::prelude::{PhysicsWorld, Vector};
+use serde::{Deserialize, Serialize};
 
 use crate::actors::{Enemy, Lift};
 use crate::game::{Key, Player, Pose, Stick};
@@ -18,7 +19,7 @@ group! {
     pub menu: { phases: [Script before PhysicsUpdate], systems: [if is_scripted { press_on }] }
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Script {
     next: usize,
 }

@@ -174,7 +174,7 @@ fn nothing_that_is_drawn_is_a_frame_old() {
     }
 }
 
-/// `scripts/platforms.sh window` runs all three checks, on the whole script.
+/// `scripts/platforms.sh window` runs all four checks, on the whole script.
 #[test]
 fn its_start_is_deterministic_and_independent_of_the_frame_rate() {
     crate::recording::check_steps(Duration::from_secs(3)).unwrap();

@@ -4,16 +4,19 @@ use std::f32::consts::{PI, TAU};
 
 use phases::{Alpha, Clock, Interpolated, Time, group, system};
 use rapier2d::prelude::{PhysicsWorld, Vector};
+use serde::{Deserialize, Serialize};
 
 use crate::game::{Player, Pose};
 
 group! { pub in_level: [follow, aim] }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct View {
     /// Interpolation is off, so each frame shows the latest step as it is.
     pub is_stepped: bool,
     pub centre: Vector,
+    /// Every frame sets it anew.
+    #[serde(skip)]
     pub alpha: Alpha,
     /// The steps of each recent frame, oldest first.
     pub history: [u8; 32],

@@ -92,7 +92,7 @@ pub async fn check() -> Result<(), Box<dyn Error>> {
     let length = Duration::from_secs(54);
     recording::check_steps(length)?;
     recording::check_rendering(length, &mut Canvas::fit_window())?;
-    println!("the three checks pass");
+    println!("the four checks pass");
     Ok(())
 }
 

@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
 use phases::{EventWriter, Events, Observer, Time, schedule, system};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// Bits of a player's input.
 pub const UP: u8 = 1;
@@ -16,21 +16,21 @@ pub const FIRE: u8 = 4;
 pub const WIDTH: i32 = 4000;
 pub const HEIGHT: i32 = 900;
 
-#[derive(Clone, Debug, Default, Hash, Serialize)]
+#[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
 pub struct Ship {
     pub y: i32,
     pub score: u32,
     reload: u8,
 }
 
-#[derive(Clone, Debug, Hash, Serialize)]
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
 pub struct Shot {
     pub x: i32,
     pub y: i32,
     by: usize,
 }
 
-#[derive(Clone, Debug, Default, Hash, Serialize)]
+#[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
 pub struct Duel {
     pub ships: [Ship; 2],
     pub shots: Vec<Shot>,
@@ -40,7 +40,7 @@ pub struct Duel {
 }
 
 /// A hit's sound. When a step runs again and has the same hit, it gives an equal one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Sound {
     pub step: u64,
     pub by: usize,

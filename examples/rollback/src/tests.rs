@@ -103,20 +103,30 @@ fn the_recordings_of_correct_peers_agree_despite_their_wrong_guesses() {
 }
 
 #[test]
-fn the_duel_passes_the_three_checks() -> Result<(), check::Failure> {
+fn the_duel_passes_the_four_checks() -> Result<(), check::Failure> {
+    let inputs = || Inputs { keys: [FIRE, FIRE | DOWN], aim_assist: false };
     let play = |recorder: &mut Recorder<Duel>, frames: check::Frames| {
         let mut duel = Duel::default();
         let mut rules = Rules::new();
-        let mut inputs = Inputs { keys: [FIRE, FIRE | DOWN], aim_assist: false };
         for elapsed in frames {
-            rules.frame_with(&mut duel, &mut inputs, &mut String::new(), elapsed, recorder);
+            rules.frame_with(&mut duel, &mut inputs(), &mut String::new(), elapsed, recorder);
         }
         assert!(duel.ships[1].score > 0);
     };
     let length = Duration::from_secs(3);
     check::deterministic(&Recorder::new(), length, play)?;
     check::frame_rate_independent(&Recorder::new(), length, play)?;
-    check::rendering_changes_nothing(&Recorder::new(), length, play)
+    check::rendering_changes_nothing(&Recorder::new(), length, play)?;
+    check::survives_saving(
+        &Recorder::new(),
+        length,
+        || (Duel::default(), Rules::new()),
+        |(duel, rules), elapsed, recorder| {
+            _ = rules.update_with(duel, &mut inputs(), elapsed, recorder)
+        },
+        postcard::to_allocvec,
+        |bytes| postcard::from_bytes(bytes),
+    )
 }
 
 #[test]
