@@ -65,7 +65,7 @@ pub(super) fn resolve(tokens: &TokenStream, site: &Site<'_>, errors: &mut Errors
     let is_reference = is_place && !(site.iteration.is_some() && matches!(syntax, Pat::Tuple(_)));
     let idents: Vec<(Name, Ident)> =
         names.iter().map(|found| (found.name.clone(), site.ident(&found.name))).collect();
-    let written = syntax.clone();
+    let written = pattern_syntax(tokens);
     site.scope.qualify(&mut syntax);
     pattern_tokens::prepare(&mut syntax, &idents, is_place);
     let whole = pattern_tokens::whole(&syntax);
