@@ -71,13 +71,14 @@ pub mod __private {
     pub use crate::count::Count;
     pub use crate::error::{DerefSource, DirectSource, NoSource, Outcome, Source};
     pub use crate::events::{
-        NotAQueue, Queue, Readers, Unemptied, Window, clone_event, require_different_queues,
+        NotAQueue, Queue, Readers, ReadersOf, Unemptied, Window, clone_event,
+        require_different_queues,
     };
     pub use crate::finally::finally;
     pub use crate::item::{Item, Key, PlainItem, ValueKey, copy};
     pub use crate::memory::{Memory, NextScene, Planned};
     pub use crate::name::{ReaderName, hash};
-    pub use crate::plan::{PhaseLoop, Row, Turns, write_table};
+    pub use crate::plan::{PhaseLoop, PhaseTiming, Row, Turns, write_plan};
     pub use crate::read_only::{
         Any0, IteratedFallback, PeelUnsized, ProbeFallback, Probed, View, any_probe, probe,
     };

@@ -2,6 +2,9 @@
 
 use core::fmt::{self, Write};
 
+/// The most cells in a line of a plan.
+pub(crate) const PAGE_WIDTH: usize = 100;
+
 /// Writes `rows` rows under `headings`. Columns with nothing in them are left out, and those from
 /// `first_number` on are aligned to the right.
 pub(crate) fn write<const COLUMNS: usize>(
@@ -57,8 +60,23 @@ impl Write for Width {
     }
 }
 
+/// Fails as soon as a line is wider than the page.
+#[derive(Default)]
+pub(crate) struct Page {
+    column: usize,
+}
+
+impl Write for Page {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        text.chars().try_for_each(|letter| {
+            self.column = if letter == '\n' { 0 } else { self.column + cells(letter) };
+            if self.column > PAGE_WIDTH { Err(fmt::Error) } else { Ok(()) }
+        })
+    }
+}
+
 /// Covers combining accents and the East Asian scripts; a full table would be a dependency.
-fn cells(letter: char) -> usize {
+pub(crate) fn cells(letter: char) -> usize {
     match u32::from(letter) {
         0x300..=0x36F => 0,
         0x1100..=0x115F | 0x2E80..=0xA4CF | 0xAC00..=0xD7A3 | 0xF900..=0xFAFF | 0xFF01..=0xFF60 => {

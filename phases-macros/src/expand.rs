@@ -144,7 +144,11 @@ pub fn schedule(input: TokenStream) -> TokenStream {
 
 /// Takes `$crate` and the user's input.
 pub fn begin(site: Site, input: TokenStream) -> TokenStream {
-    Progress::begin(site, input).map(advance).unwrap_or_default()
+    // `cargo expand` sets no `cfg`, so only its argument to rustc tells it from a build.
+    let is_read = std::env::args_os().any(|argument| argument == "-Zunpretty=expanded");
+    Progress::begin(if is_read { Site::ForReading } else { site }, input)
+        .map(advance)
+        .unwrap_or_default()
 }
 
 /// Takes the outcome of a round.

@@ -100,14 +100,55 @@ fn the_plan_is_data() {
 }
 
 #[test]
-fn the_table_and_the_graphs_keep_text_as_text() {
+fn the_outline_and_the_graphs_keep_text_as_text() {
     for (text, file) in [
-        (Loop::PLAN.to_string(), "table.txt"),
+        (Loop::PLAN.to_string(), "outline.txt"),
         (Loop::PLAN.mermaid().to_string(), "graph.mmd"),
         (Loop::PLAN.dot().to_string(), "graph.dot"),
     ] {
         crate::snapshot::check(&format!("tests/plans/{file}"), &text);
     }
+}
+
+#[test]
+fn a_plan_that_is_too_wide_for_a_table_is_an_outline_of_at_most_100_columns() {
+    struct Level {
+        bodies: Vec<(f32, f32)>,
+    }
+    enum Scene {
+        Title,
+        Run(Level),
+    }
+    struct World {
+        scene: Scene,
+        camera: f32,
+        name: &'static str,
+    }
+    #[system]
+    fn 移動する(_body: &mut (f32, f32), _camera: f32) {}
+    schedule! {
+        struct Long {
+            state: World,
+            phases: [[Integrate, Solve repeat 2] after Movement repeat 4],
+            systems: [
+                match state.scene {
+                    Scene::Title => {},
+                    Scene::Run(Level { bodies }) => {
+                        for body in bodies { follow, #[order(Integrate)] 移動する, #[order(Solve)] 移動する },
+                        if state.name == "a condition may be longer than a line, 一行より長い条件もありますので折り返します, and is then wrapped"
+                            || state.name == "as_is_one_word_that_is_so_long_that_no_line_of_the_page_could_hold_it_even_if_it_had_no_indent_at_all_in_front" {
+                            for body in bodies { #[order(Solve)] follow },
+                        },
+                    },
+                },
+            ],
+        }
+    }
+    let outline = Long::PLAN.to_string();
+    let cells =
+        |line: &str| line.chars().map(|letter| 2 - usize::from(letter.is_ascii())).sum::<usize>();
+    assert_eq!(outline.lines().map(cells).max(), Some(100));
+    crate::snapshot::check("tests/plans/long.txt", &outline);
 }
 
 #[test]
@@ -152,4 +193,32 @@ fn mermaid_finds_no_command_and_no_formula_in_a_label() {
     }
     let graph = Talk::PLAN.mermaid().to_string();
     assert!(graph.contains("direction#32;LR #36;#36;x#36;#36;"), "{graph}");
+}
+
+#[test]
+fn a_name_of_a_pattern_is_spelt_as_its_path_in_the_debugger() {
+    struct Meters(f32);
+    enum Scene {
+        Land { height: Meters, pair: (f32, f32) },
+        Sea { height: Meters },
+        Air(u8, Option<[f32; 3]>),
+    }
+    #[system]
+    fn lift(_x: &mut f32) {}
+    schedule! {
+        struct Paths {
+            state: (Scene, Vec<f32>),
+            systems: [
+                match state.0 {
+                    Scene::Land { pair: (_, x @ 1.0..), .. } => lift,
+                    Scene::Land { height: Meters(x), .. } | Scene::Sea { height: Meters(x) } => lift,
+                    Scene::Air(_, Some([.., x])) => lift,
+                    Scene::Air(..) => {},
+                },
+                for x in state.1.iter_mut() { lift },
+            ],
+        }
+    }
+    let written = Vec::from_iter(Paths::PLAN.systems().flat_map(|system| system.writes()));
+    assert_eq!(written, ["0.Land.pair[1]", "0.*.height", "0.Air[1][*]", "1[*]"]);
 }

@@ -61,7 +61,7 @@ fn phases_in_brackets_repeat_as_one_and_hooks_are_inside() {
     }
     let solve = Loop::PLAN.system("note::<'s'>").unwrap().phase();
     assert!(solve.repeat() == 2 && solve.repeat_expressions().eq(["state.substeps"]));
-    assert!(Loop::PLAN.to_string().contains("60 Hz, state.substeps times with Wind, 2 times"));
+    assert!(Loop::PLAN.to_string().contains("\n  state.substeps times\n    Wind\n"));
 }
 
 #[test]

@@ -1,11 +1,15 @@
-use syn::{Expr, ImplItem, Item, Stmt};
+use syn::{ImplItem, Item, Stmt};
 
 use crate::programs::expect_success;
 use crate::{DEFAULT, code_block, read, snapshot};
 
 /// The expansion as `cargo expand` prints it.
 fn expand(source: &str) -> syn::File {
-    let mut rustc = DEFAULT.command("rustc", "expansion", source);
+    expand_as("expansion", source)
+}
+
+fn expand_as(name: &str, source: &str) -> syn::File {
+    let mut rustc = DEFAULT.command("rustc", name, source);
     // This lets a stable rustc print an expansion, as `cargo expand` does.
     rustc.env("RUSTC_BOOTSTRAP", "1").arg("-Zunpretty=expanded");
     syn::parse_file(&expect_success(&mut rustc).stdout).unwrap()
@@ -13,44 +17,24 @@ fn expand(source: &str) -> syn::File {
 
 /// The generated methods of those names, without their attributes.
 fn methods(file: &syn::File, names: &[&str]) -> String {
-    fn in_block(block: &syn::Block, found: &mut Vec<syn::ImplItemFn>) {
-        for statement in &block.stmts {
-            match statement {
-                Stmt::Item(item) => in_item(item, found),
-                Stmt::Expr(Expr::Block(inner), _) => in_block(&inner.block, found),
-                _ => {}
-            }
-        }
-    }
-    fn in_item(item: &Item, found: &mut Vec<syn::ImplItemFn>) {
-        match item {
-            Item::Const(item) => {
-                if let Expr::Block(inner) = &*item.expr {
-                    in_block(&inner.block, found);
-                }
-            }
-            Item::Impl(item) => found.extend(item.items.iter().filter_map(|item| match item {
-                ImplItem::Fn(method) => Some(method.clone()),
-                _ => None,
-            })),
-            _ => {}
-        }
-    }
+    let frames = file
+        .items
+        .iter()
+        .filter_map(|item| if let Item::Fn(frame) = item { Some(frame) } else { None });
     let mut found = Vec::new();
-    file.items.iter().for_each(|item| in_item(item, &mut found));
+    for statement in frames.flat_map(|frame| &frame.block.stmts) {
+        let Stmt::Item(Item::Impl(members)) = statement else { continue };
+        found.extend(members.items.iter().filter_map(|item| match item {
+            ImplItem::Fn(method) => Some(method.clone()),
+            _ => None,
+        }));
+    }
     found.retain(|method| names.iter().any(|name| method.sig.ident.to_string().starts_with(name)));
     let items = found
         .into_iter()
         .map(|syn::ImplItemFn { sig, block, .. }| syn::parse_quote!(#sig #block))
         .collect();
     prettyplease::unparse(&syn::File { items, attrs: Vec::new(), ..file.clone() })
-}
-
-/// The hashes in companions' names depend on the compiler and on where the file lies.
-fn without_hashes(text: &str) -> String {
-    let mut parts = text.split("__phases_");
-    parts.next().unwrap().to_owned()
-        + &parts.map(|part| format!("__phases_{:#<16}{}", "", &part[16..])).collect::<String>()
 }
 
 #[rustversion::attr(
@@ -66,8 +50,15 @@ fn expansions_match_their_snapshots_and_the_readme() {
         prettyplease::unparse(&expand(&plain)),
         "the names are the same in every build"
     );
-    let ours = &whole[whole.find("#[inline]").unwrap()..];
-    snapshot::check("tests/expand/plain.expanded", &without_hashes(ours));
+    // All that `cargo expand GameLoop` picks out.
+    let mut file = expand(&plain);
+    file.attrs.clear();
+    file.items.retain(|item| match item {
+        Item::Struct(item) => item.ident == "GameLoop",
+        Item::Fn(item) => item.sig.ident == "GameLoop",
+        _ => false,
+    });
+    snapshot::check("tests/expand/plain.expanded", &prettyplease::unparse(&file));
 
     for name in ["events", "composed", "scenes", "loops"] {
         let file = expand(&read(&format!("tests/expand/{name}.rs")));
@@ -82,4 +73,34 @@ fn expansions_match_their_snapshots_and_the_readme() {
         code_block(&readme, "text"),
         methods(&expand(code_block(&readme, "rust")), &["update", "render"])
     );
+}
+
+#[test]
+fn an_update_of_many_scenes_takes_few_characters_for_each_listing() {
+    const SCENES: usize = 10;
+    for (queues, most) in [(["keys"; 3], 200), (["keys", "clicks", "hits"], 210)] {
+        let (mut variants, mut systems, mut arms) = (String::new(), String::new(), String::new());
+        for scene in 0..SCENES {
+            variants += &format!("Room{scene}, ");
+            for (number, queue) in queues.iter().enumerate() {
+                systems += &format!(
+                    "#[system] fn read_{scene}_{number}({queue}: EventReader<u8>, score: &mut u32) {{}}"
+                );
+            }
+            arms += &format!(
+                "Scene::Room{scene} => {{ read_{scene}_0, read_{scene}_1, read_{scene}_2 }},"
+            );
+        }
+        let source = format!(
+            "use phases::*; enum Scene {{ {variants} }} {systems} fn main() {{}}
+            struct Game {{ scene: Scene, next: Option<Scene>, score: u32, keys: Events<u8>, clicks: Events<u8>, hits: Events<u8> }}
+            schedule! {{ struct GameLoop {{ state: Game, systems: [#[next(state.next)] match state.scene {{ {arms} }}] }} }}"
+        );
+        let update = methods(&expand_as("many_scenes", &source), &["update"]);
+        let characters = update.chars().filter(|letter| !letter.is_whitespace()).count();
+        assert!(
+            update.contains("read_9_2(") && characters <= most * 3 * SCENES,
+            "{characters}: {update}"
+        );
+    }
 }

@@ -76,5 +76,5 @@ fn the_code_of_arms_with_readers_grows_in_proportion_to_the_arms() {
             expect_success(rustc.env("RUSTC_BOOTSTRAP", "1").arg("-Zunpretty=expanded")).stdout;
         expansion.matches("Queue::skip").count()
     };
-    assert_eq!([size(50), size(100)], [50, 100]);
+    assert_eq!([size(50), size(100), size(200)], [99, 199, 200]);
 }

@@ -19,7 +19,7 @@ pub use checks::{NotAQueue, Unemptied, require_different_queues};
 pub use fixed::FixedEvents;
 #[cfg(feature = "alloc")]
 pub use growable::Events;
-pub use owner::Readers;
+pub use owner::{Readers, ReadersOf};
 pub use queue::Queue;
 pub use reader::EventReader;
 pub use reading::{Window, clone_event};

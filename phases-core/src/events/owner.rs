@@ -3,6 +3,8 @@
 //! A queue keeps only numbers and copies of text, and no pointer into the program. So it outlives a
 //! reload of the library that has the schedule.
 
+use core::marker::PhantomData;
+
 use super::cursor::{Cursor, Slots};
 use super::list::Blank;
 use crate::name::{Likeness, ReaderId, hash};
@@ -32,6 +34,26 @@ impl Readers {
         Self { key: Key { build, queue }, is_output, names }
     }
 }
+
+/// The same with the schedule's type and the number of readers, so that no call need name those.
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct ReadersOf<S, const COUNT: usize>(pub(super) &'static Readers, PhantomData<fn() -> S>);
+
+impl<S, const COUNT: usize> ReadersOf<S, COUNT> {
+    #[must_use]
+    pub const fn new(readers: &'static Readers) -> Self {
+        Self(readers, PhantomData)
+    }
+}
+
+impl<S, const COUNT: usize> Clone for ReadersOf<S, COUNT> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<S, const COUNT: usize> Copy for ReadersOf<S, COUNT> {}
 
 const KEPT_BYTES: usize = 24;
 

@@ -13,7 +13,7 @@ use super::cursor::{Cursor, Slots, after_gap};
 use super::cursors::Cursors;
 use super::list::List;
 use super::reading::Callbacks;
-use super::{EventReader, EventWriter, Readers, Window};
+use super::{EventReader, EventWriter, ReadersOf, Window};
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an event queue",
@@ -40,10 +40,10 @@ pub trait Queue: Sized {
     #[inline]
     fn read<S, const READERS: usize>(
         &mut self,
-        readers: &Readers,
+        readers: ReadersOf<S, READERS>,
         slot: usize,
     ) -> EventReader<'_, Self::Event> {
-        let start = self.mark_read::<S, READERS>(readers, slot);
+        let start = self.mark_read(readers, slot);
         self.held().within(start..self.held().len(), &self.slots()[slot].gaps)
     }
 
@@ -51,10 +51,10 @@ pub trait Queue: Sized {
     #[inline]
     fn each<S, const READERS: usize>(
         &mut self,
-        readers: &Readers,
+        readers: ReadersOf<S, READERS>,
         slot: usize,
     ) -> Callbacks<'_, Self::Event> {
-        let start = self.mark_read::<S, READERS>(readers, slot);
+        let start = self.mark_read(readers, slot);
         let (held, cursors) = self.parts();
         let Cursor { position, gaps, .. } = &mut cursors.slots[slot];
         Callbacks { events: held.within(start..*position, gaps), position }
@@ -62,16 +62,24 @@ pub trait Queue: Sized {
 
     /// Moves a reader to the end, and returns where it was.
     #[inline(never)]
-    fn mark_read<S, const READERS: usize>(&mut self, readers: &Readers, slot: usize) -> usize {
+    fn mark_read<S, const READERS: usize>(
+        &mut self,
+        readers: ReadersOf<S, READERS>,
+        slot: usize,
+    ) -> usize {
         let end = self.held().len();
-        core::mem::replace(&mut claim::<Self, S, READERS>(self, readers)[slot].position, end)
+        core::mem::replace(&mut claim(self, readers)[slot].position, end)
     }
 
     /// Takes a reader's unread events, to offer them to each element of a loop. Nothing may be
     /// released until the loop ends.
     #[inline]
-    fn open_window<S, const READERS: usize>(&mut self, readers: &Readers, slot: usize) -> Window {
-        let start = self.mark_read::<S, READERS>(readers, slot);
+    fn open_window<S, const READERS: usize>(
+        &mut self,
+        readers: ReadersOf<S, READERS>,
+        slot: usize,
+    ) -> Window {
+        let start = self.mark_read(readers, slot);
         Window { slot, start, end: self.held().len() }
     }
 
@@ -83,11 +91,18 @@ pub trait Queue: Sized {
         }
     }
 
-    /// Passes over a reader's unread events.
+    /// Passes over the unread events of some readers.
     #[inline(never)]
-    fn skip<S, const READERS: usize>(&mut self, readers: &Readers, slot: usize) {
-        self.mark_read::<S, READERS>(readers, slot);
-        self.release();
+    fn skip<S, const READERS: usize>(
+        &mut self,
+        readers: ReadersOf<S, READERS>,
+        slots: Range<usize>,
+    ) {
+        let end = self.held().len();
+        claim(self, readers)[slots].iter_mut().for_each(|cursor| cursor.position = end);
+        if !readers.0.is_output {
+            self.release();
+        }
     }
 
     /// Notes that the events so far were sent before any pause.
@@ -98,8 +113,12 @@ pub trait Queue: Sized {
 
     /// Passes over the events that were sent since [`Self::note_running`].
     #[inline(never)]
-    fn skip_pause<S, const READERS: usize>(&mut self, readers: &Readers, slot: usize) {
-        pass_over::<Self, S, READERS>(self, readers, slot, |cursors| cursors.before_pause);
+    fn skip_pause<S, const READERS: usize>(
+        &mut self,
+        readers: ReadersOf<S, READERS>,
+        slots: Range<usize>,
+    ) {
+        pass_over(self, readers, slots, |cursors| cursors.before_pause);
     }
 
     /// Notes that a step may have sent the events so far.
@@ -110,14 +129,22 @@ pub trait Queue: Sized {
 
     /// Passes over the events that were sent since [`Self::note_step`].
     #[inline(never)]
-    fn skip_since_step<S, const READERS: usize>(&mut self, readers: &Readers, slot: usize) {
-        pass_over::<Self, S, READERS>(self, readers, slot, |cursors| cursors.after_step);
+    fn skip_since_step<S, const READERS: usize>(
+        &mut self,
+        readers: ReadersOf<S, READERS>,
+        slots: Range<usize>,
+    ) {
+        pass_over(self, readers, slots, |cursors| cursors.after_step);
     }
 
     /// How many events a reader has yet to get.
     #[inline(never)]
-    fn unread<S, const READERS: usize>(&mut self, readers: &Readers, slot: usize) -> usize {
-        let start = claim::<Self, S, READERS>(self, readers)[slot].position;
+    fn unread<S, const READERS: usize>(
+        &mut self,
+        readers: ReadersOf<S, READERS>,
+        slot: usize,
+    ) -> usize {
+        let start = claim(self, readers)[slot].position;
         self.held().within(start..self.held().len(), &self.slots()[slot].gaps).len()
     }
 
@@ -164,8 +191,8 @@ pub trait Queue: Sized {
 
     /// Lets one of `outputs` know of its readers, so that `drain` leaves them their events.
     #[inline(never)]
-    fn output<S, const READERS: usize>(&mut self, readers: &Readers) {
-        claim::<Self, S, READERS>(self, readers);
+    fn output<S, const READERS: usize>(&mut self, readers: ReadersOf<S, READERS>) {
+        claim(self, readers);
     }
 
     /// The same for one that no system reads. If it was loaded, it must not wait for readers that no
@@ -178,30 +205,35 @@ pub trait Queue: Sized {
 }
 
 #[inline]
-fn claim<'q, Q: Queue, S, const READERS: usize>(
-    queue: &'q mut Q,
-    readers: &Readers,
-) -> &'q mut [Cursor<<Q::Slots as Slots>::Gaps>] {
+fn claim<Q: Queue, S, const READERS: usize>(
+    queue: &mut Q,
+    readers: ReadersOf<S, READERS>,
+) -> &mut [Cursor<<Q::Slots as Slots>::Gaps>] {
     const {
         assert!(
             READERS <= Q::Slots::CAPACITY,
             "more systems read a `FixedEvents` than it has room for; raise its third parameter, `READERS`"
         );
     }
-    queue.cursors().claim(type_name::<S>(), readers)
+    queue.cursors().claim(type_name::<S>(), readers.0)
 }
 
 fn pass_over<Q: Queue, S, const READERS: usize>(
     queue: &mut Q,
-    readers: &Readers,
-    slot: usize,
+    readers: ReadersOf<S, READERS>,
+    slots: Range<usize>,
     start: fn(&Cursors<Q::Slots>) -> usize,
 ) {
-    let len = queue.held().len();
-    claim::<Q, S, READERS>(queue, readers);
-    queue.close_gaps();
-    let cursors = queue.cursors();
-    let (start, cursor) = (start(cursors), &mut cursors.slots[slot]);
-    cursor.pass_over(start..len);
-    cursors.may_have_gaps |= !cursor.gaps.is_empty();
+    claim(queue, readers);
+    for slot in slots {
+        let len = queue.held().len();
+        queue.close_gaps();
+        let cursors = queue.cursors();
+        let (start, cursor) = (start(cursors), &mut cursors.slots[slot]);
+        cursor.pass_over(start..len);
+        cursors.may_have_gaps |= !cursor.gaps.is_empty();
+        if !readers.0.is_output {
+            queue.release();
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! A schedule as data.
 
 mod graph;
+mod outline;
 mod phase;
 mod row;
 mod system;
@@ -8,13 +9,13 @@ mod system;
 use core::fmt;
 
 pub use phase::{PhaseInfo, PhaseKind, PhaseLoop, Turns};
-pub use row::{Row, write_table};
+pub use row::{PhaseTiming, Row, write_plan};
 pub use system::{Lag, SystemInfo};
 
 /// What a schedule runs and in which order: its `PLAN` constant.
 ///
-/// `Display` prints it as a table, and [`mermaid`](Self::mermaid) and [`dot`](Self::dot) as graphs.
-/// None of this allocates.
+/// `Display` prints it in at most 100 columns, as a table or else as an outline, and
+/// [`mermaid`](Self::mermaid) and [`dot`](Self::dot) as graphs. None of this allocates.
 ///
 /// ```
 /// # use phases::{schedule, system};
@@ -142,9 +143,8 @@ impl Plan {
 
 impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_table(f, self.systems.len(), &|index| self.row(index), &|out, phase| {
-            self.phase(phase).write_runs(out, self.rate)
-        })
+        let timing = |phase: &str| self.phase(phase).timing(&self.rate);
+        write_plan(f, self.systems.len(), &|index| self.row(index), &timing)
     }
 }
 

@@ -3,6 +3,8 @@
 use core::fmt;
 use core::time::Duration;
 
+use super::PhaseTiming;
+
 /// How often a phase runs.
 ///
 /// ```
@@ -77,8 +79,7 @@ impl fmt::Display for Turns<'_> {
 
 impl PhaseKind {
     /// Writes the "Runs" cell of the phase `name`, which stands in `loops`.
-    #[doc(hidden)]
-    pub fn write_runs(
+    pub(super) fn write_runs(
         self,
         out: &mut dyn fmt::Write,
         name: &str,
@@ -191,6 +192,10 @@ impl PhaseInfo {
     #[cfg(feature = "serde")]
     pub(crate) fn first_of_period(self) -> Option<&'static str> {
         self.loops.first().filter(|one| one.turns.is_period()).map(|one| one.first)
+    }
+
+    pub(super) fn timing(self, rate: &u32) -> PhaseTiming<'_> {
+        PhaseTiming { kind: self.kind, rate, loops: self.loops }
     }
 
     pub(super) fn write_runs(self, out: &mut dyn fmt::Write, rate: u32) -> fmt::Result {

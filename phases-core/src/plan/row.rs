@@ -7,7 +7,8 @@
 use core::fmt::{self, Write};
 use core::ops::Range;
 
-use crate::table::{self, join};
+use super::{PhaseKind, PhaseLoop, outline};
+use crate::table::{self, Page, join};
 
 /// A decoded row. Lists are still joined, and systems are numbered in running order.
 #[derive(Clone, Copy, Debug, Default)]
@@ -93,39 +94,50 @@ fn runs_of(list: &str) -> impl Iterator<Item = Range<usize>> + Clone {
     })
 }
 
-/// Writes the table of `count` systems. `runs` says how often the named phase runs.
+/// How often a phase runs.
+#[derive(Clone, Copy)]
 #[doc(hidden)]
-pub fn write_table<'a>(
+#[expect(missing_debug_implementations, reason = "the rate is only `Display`")]
+pub struct PhaseTiming<'a> {
+    pub kind: PhaseKind,
+    pub rate: &'a dyn fmt::Display,
+    pub loops: &'a [PhaseLoop<'a>],
+}
+
+/// Gives that of the named phase.
+pub(super) type TimingOf<'f, 'a> = &'f dyn Fn(&str) -> PhaseTiming<'a>;
+
+/// Writes a plan of `count` systems: as a table if that fits the page, or else as an outline.
+#[doc(hidden)]
+pub fn write_plan<'a>(
     out: &mut dyn Write,
     count: usize,
     row: &dyn Fn(usize) -> Row<'a>,
-    runs: &dyn Fn(&mut dyn Write, &str) -> fmt::Result,
+    timings: TimingOf<'_, 'a>,
 ) -> fmt::Result {
     let headings = Column::ALL.map(Column::heading);
-    table::write(out, headings, headings.len(), count, &|out, index, column| {
+    let cell = |out: &mut dyn Write, index: usize, column: usize| {
         let system = row(index);
         let begins_phase = || index == 0 || row(index - 1).phase != system.phase;
         match Column::ALL[column] {
             Column::Phase | Column::Runs if !begins_phase() => Ok(()),
-            Column::Phase => out.write_str(system.phase),
-            Column::Runs => runs(out, system.phase),
-            Column::System => out.write_str(system.name),
-            Column::Reads => write_places(out, system.reads, system),
-            Column::Writes => write_places(out, system.writes, system),
-            Column::When => join(out, "; ", items(system.conditions)),
-            Column::Changes => join(out, ", ", items(system.changes)),
-            Column::Placed => join(out, "; ", items(system.reasons)),
-            Column::Beside => write_beside(out, system.beside, row),
-            Column::Lag => {
-                let late_write = |(writer, place)| LateWrite { place, writer: row(writer).name };
-                join(out, ", ", system.lags().map(late_write))
+            Column::Runs => {
+                let PhaseTiming { kind, rate, loops } = timings(system.phase);
+                kind.write_runs(out, system.phase, rate, loops)
             }
+            other => other.write(out, system, row),
         }
-    })
+    };
+    let write_table =
+        |out: &mut dyn Write| table::write(out, headings, headings.len(), count, &cell);
+    match write_table(&mut Page::default()) {
+        Ok(()) => write_table(out),
+        Err(_) => outline::write(out, count, row, timings),
+    }
 }
 
 #[derive(Clone, Copy)]
-enum Column {
+pub(super) enum Column {
     Phase,
     Runs,
     System,
@@ -151,6 +163,46 @@ impl Column {
         Self::Beside,
         Self::Lag,
     ];
+
+    /// The system's own text, or nothing.
+    fn text(self, system: Row<'_>) -> &str {
+        match self {
+            Self::Phase => system.phase,
+            Self::Runs => "",
+            Self::System => system.name,
+            Self::Reads => system.reads,
+            Self::Writes => system.writes,
+            Self::When => system.conditions,
+            Self::Changes => system.changes,
+            Self::Placed => system.reasons,
+            Self::Beside => system.beside,
+            Self::Lag => system.lags,
+        }
+    }
+
+    pub(super) fn has_text(self, system: Row<'_>) -> bool {
+        !self.text(system).is_empty()
+    }
+
+    pub(super) fn write<'a>(
+        self,
+        out: &mut dyn Write,
+        system: Row<'a>,
+        row: &dyn Fn(usize) -> Row<'a>,
+    ) -> fmt::Result {
+        let text = self.text(system);
+        match self {
+            Self::Phase | Self::Runs | Self::System => out.write_str(text),
+            Self::Reads | Self::Writes => write_places(out, text, system),
+            Self::When | Self::Placed => join(out, "; ", items(text)),
+            Self::Changes => join(out, ", ", items(text)),
+            Self::Beside => write_beside(out, text, row),
+            Self::Lag => {
+                let late_write = |(writer, place)| LateWrite { place, writer: row(writer).name };
+                join(out, ", ", system.lags().map(late_write))
+            }
+        }
+    }
 
     fn heading(self) -> &'static str {
         match self {

@@ -43,8 +43,8 @@ impl Progress {
         self.levels == 0
     }
 
-    /// Only a block can tell a type from a module, so methods are always gathered in one. Returns
-    /// whether that changes the site.
+    /// Only a block can tell a type from a module, so methods are gathered in one, unless the code is
+    /// only to be read. Returns whether that changes the site.
     pub fn prepare_for(&mut self, listings: &[Listing]) -> bool {
         let has_method = listings.iter().any(|one| matches!(one.kind, ListingKind::Method));
         let must_move = has_method && self.site == Site::InPlace;
@@ -62,7 +62,7 @@ impl Progress {
     fn prefix(&self, schedule: &Name, levels: usize) -> String {
         match self.site {
             Site::InBlock => format!("__{levels}"),
-            Site::InPlace => format!("{}_{levels}", unique_name(schedule)),
+            Site::InPlace | Site::ForReading => format!("{}_{levels}", unique_name(schedule)),
         }
     }
 

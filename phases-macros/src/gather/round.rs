@@ -27,6 +27,8 @@ words! {
         /// In the user's scope, so that the struct can come last and have the plan as its
         /// documentation. For rustdoc and rust-analyzer.
         InPlace = "in_place",
+        /// The same, with the frame in an item of its own. For `cargo expand`.
+        ForReading = "for_reading",
     }
 }
 
@@ -69,7 +71,7 @@ impl Round<'_> {
         let first = links.remove(0);
         let calls = quote!(#chunks #first! { [#(#links)*] #krate #receiver #payload });
 
-        if self.site == Site::InPlace {
+        if self.site != Site::InBlock {
             return quote!(#imports #calls);
         }
         // An import hides the fallback of the same name only if it finds a companion. rustc does

@@ -16,6 +16,7 @@ mod constants;
 mod exports;
 mod group;
 mod methods;
+mod names;
 mod outline;
 mod places;
 mod plan;
@@ -37,13 +38,14 @@ pub use structure::declaration;
 pub use system::{function, methods};
 
 use self::body::Body;
+use self::names::Names;
 use self::places::Places;
 use self::signatures::Signatures;
 use crate::errors::{Errors, Mistake};
 use crate::gather::Site;
 use crate::ir::{Calls, Code, PhaseLoops, Phases, Program};
 use crate::model::{Keyed, Lints, Schedule};
-use crate::report::{Report, SavedNames};
+use crate::report::Report;
 
 /// All that a schedule's items are printed from. The blocks are not among them: the tree has all that
 /// the code needs of those.
@@ -72,6 +74,18 @@ pub fn schedule(generator: &Generator<'_>, site: Site, errors: &Errors) -> Token
             let items = generator.items(&[], errors);
             quote!(#errors #lints const _: () = { #items }; #declaration)
         }
+        // `cargo expand` can pick out only an item that has a name, and a function may share the struct's.
+        Site::ForReading => {
+            let (name, declaration) = (&schedule.name.ident, declaration(krate, schedule, &table));
+            let names = Names::new(generator);
+            let (imports, frame) = (generator.imports(), generator.frame(&names));
+            let rest = generator.rest(&names, &[], errors);
+            quote! {
+                #errors #declaration
+                #lints #[allow(dead_code, non_snake_case, non_local_definitions)] fn #name() { #imports #frame }
+                #lints const _: () = { #imports #rest };
+            }
+        }
         // With nothing to call there may have been no round, and so no block yet.
         Site::InBlock if calls.is_empty() => {
             let items = generator.items(&table, errors);
@@ -86,35 +100,57 @@ pub fn schedule(generator: &Generator<'_>, site: Site, errors: &Errors) -> Token
 
 impl Generator<'_> {
     fn items(&self, impl_docs: &[String], errors: &Errors) -> TokenStream {
+        let names = Names::new(self);
+        let (imports, frame) = (self.imports(), self.frame(&names));
+        let rest = self.rest(&names, impl_docs, errors);
+        quote!(#imports #frame #rest)
+    }
+
+    fn imports(&self) -> TokenStream {
         let krate = self.krate;
-        let name = &self.schedule.name.ident;
-        let (parameters, arguments, bounds) = self.schedule.generics.split_for_impl();
-        let methods = self.methods();
-        let accessors = self.accessors(errors);
-        let constants = self.constants();
-        let plan = self.plan_constant();
-        let traits = self.traits();
-        let readers = self.reader_statics();
-        let constant_checks = self.constant_checks();
-        let probes = self.probes();
         quote! {
             use #krate::__private as __phases;
             #[allow(unused_imports)]
-            use __phases::{PlainItem as _, ValueKey as _};
-            #[allow(unused_variables, for_loops_over_fallibles, clippy::all, clippy::pedantic)]
-            impl #parameters #name #arguments #bounds {
-                #methods
-                #accessors
-                #constants
-            }
+            use __phases::{PlainItem as _, Queue as __Queue, ValueKey as _};
+        }
+    }
+
+    /// The plain methods that run systems.
+    fn frame(&self, names: &Names) -> TokenStream {
+        self.in_impl(self.method_set(names, Some(&self.program.plain), false))
+    }
+
+    /// All that is not the frame.
+    fn rest(&self, names: &Names, impl_docs: &[String], errors: &Errors) -> TokenStream {
+        let name = &self.schedule.name.ident;
+        let (parameters, arguments, bounds) = self.schedule.generics.split_for_impl();
+        let has_state = self.schedule.options.state.is_some();
+        let members = self.in_impl(TokenStream::from_iter([
+            if has_state { system::own_closures(self.calls) } else { TokenStream::new() },
+            self.failure_constructor().unwrap_or_default(),
+            self.method_set(names, self.program.observed.as_ref(), true),
+            self.accessors(errors),
+            self.constants(),
+            names.definitions(self),
+        ]));
+        let (plan, traits) = (self.plan_constant(), self.traits());
+        let (constant_checks, probes) = (self.constant_checks(), self.probes());
+        quote! {
+            #members
             #(#[doc = #impl_docs])*
-            impl #parameters #name #arguments #bounds {
-                #plan
-            }
+            impl #parameters #name #arguments #bounds { #plan }
             #traits
-            #readers
             #constant_checks
             #probes
+        }
+    }
+
+    fn in_impl(&self, members: TokenStream) -> TokenStream {
+        let name = &self.schedule.name.ident;
+        let (parameters, arguments, bounds) = self.schedule.generics.split_for_impl();
+        quote! {
+            #[allow(unused_variables, for_loops_over_fallibles, clippy::all, clippy::pedantic)]
+            impl #parameters #name #arguments #bounds { #members }
         }
     }
 
@@ -122,22 +158,14 @@ impl Generator<'_> {
         Places { options: &self.schedule.options, marks_advice: false }
     }
 
-    /// All the methods that run systems, and the functions that they call.
-    fn methods(&self) -> TokenStream {
-        if self.schedule.options.state.is_none() {
+    fn method_set(&self, names: &Names, code: Option<&Code>, is_observed: bool) -> TokenStream {
+        let Some(code) = code.filter(|_| self.schedule.options.state.is_some()) else {
             return TokenStream::new();
-        }
-        let plain = self.method_set(&self.program.plain, false);
-        let closures = system::own_closures(self.calls);
-        let failed = self.failure_constructor();
-        let observed = self.program.observed.as_ref().map(|code| self.method_set(code, true));
-        quote!(#plain #closures #failed #observed)
-    }
-
-    fn method_set(&self, code: &Code, is_observed: bool) -> TokenStream {
+        };
         let body = Body {
             signatures: &Signatures::new(self.krate, &self.schedule.options, is_observed),
             places: self.places(),
+            names,
             calls: self.calls,
             phases: self.phases,
             phase_loops: self.phase_loops,
@@ -164,20 +192,6 @@ impl Generator<'_> {
                 })
             }
         })
-    }
-
-    /// What each queue is told about its readers.
-    fn reader_statics(&self) -> TokenStream {
-        let SavedNames { readers, build, .. } = &self.report.saved_names;
-        let definition = |(queue, names): (_, &Vec<u128>)| {
-            let name = body::readers_static(queue, Span::call_site());
-            let names = names.iter().copied().map(Literal::u128_unsuffixed);
-            let is_output = self.program.readers[queue].iter().any(|reader| reader.is_output);
-            let readers =
-                quote!(__phases::Readers::new(#build, #queue, #is_output, &[#(#names),*]));
-            quote!(static #name: __phases::Readers = #readers;)
-        };
-        readers.with_ids().map(definition).collect()
     }
 }
 
@@ -217,7 +231,7 @@ fn number(value: usize) -> Literal {
     Literal::usize_unsuffixed(value)
 }
 
-/// A path in `__private`, under the name that [`Generator::items`] imports it by. A path from
+/// A path in `__private`, under the name that [`Generator::imports`] imports it by. A path from
 /// `$crate` could not have the user's span, and rustc would then report one mistake twice.
 fn support(span: Span, path: &[&str]) -> TokenStream {
     let path = path.iter().map(|segment| Ident::new(segment, span));

@@ -1,8 +1,9 @@
-//! `PLAN`, and the same table as documentation.
+//! `PLAN`, and the same text as documentation.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
-use phases_core::__private::{self as shown, DEFAULT_RATE, Row, write_table};
+use phases_core::__private::{self as shown, DEFAULT_RATE, PhaseTiming, Row, write_plan};
+use phases_core::PhaseKind;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
@@ -51,33 +52,32 @@ impl Generator<'_> {
         listed.find(|phase| phase.loops.contains(&id)).map_or("", |phase| &phase.name.text)
     }
 
-    /// Lines of documentation. The table is a block of text, so nothing in it is read as Markdown.
+    /// Lines of documentation, with the numbers as the user wrote them. The plan is a block of text, so
+    /// nothing in it is read as Markdown.
     pub(super) fn table(&self) -> Vec<String> {
         let rows: Vec<Row<'_>> = self.report.rows.iter().map(|row| Row::decode(row)).collect();
-        let mut table = String::from("```text\n");
-        let runs = |out: &mut dyn fmt::Write, phase: &str| self.write_runs(out, phase);
-        if write_table(&mut table, rows.len(), &|index| rows[index], &runs).is_err() {
-            return Vec::new();
-        }
-        table.push_str("```");
-        table.lines().map(|line| format!(" {line}")).collect()
-    }
-
-    /// Writes how often a phase runs, with the numbers as the user wrote them.
-    fn write_runs(&self, out: &mut dyn fmt::Write, name: &str) -> fmt::Result {
-        let phase = self.phases.iter().find(|phase| phase.name.text == name).ok_or(fmt::Error)?;
-        let rate = self.schedule.options.rate.as_ref();
-        let rate: &dyn Display = rate.map_or(&DEFAULT_RATE, |rate| &rate.text);
-        let texts =
-            Vec::from_iter(phase.loops.iter().map(|&id| as_written(&self.phase_loops[id].turns)));
-        let loops = phase.loops.iter().zip(&texts).map(|(&id, text)| {
+        let texts = self.phase_loops.map(|phase_loop| as_written(&phase_loop.turns));
+        let shown_loop = |&id: &PhaseLoopId| {
             let turns = match self.phase_loops[id].turns {
-                Turns::Every { .. } => shown::Turns::EveryAsWritten(text),
-                Turns::Repeat(_) | Turns::Counted(_) => shown::Turns::RepeatAsWritten(text),
+                Turns::Every { .. } => shown::Turns::EveryAsWritten(&texts[id]),
+                Turns::Repeat(_) | Turns::Counted(_) => shown::Turns::RepeatAsWritten(&texts[id]),
             };
             shown::PhaseLoop { first: self.first_phase(id), turns }
-        });
-        phase.kind.write_runs(out, name, rate, &Vec::from_iter(loops))
+        };
+        let loops = self.phases.map(|phase| Vec::from_iter(phase.loops.iter().map(shown_loop)));
+        let rate = self.schedule.options.rate.as_ref();
+        let rate: &dyn Display = rate.map_or(&DEFAULT_RATE, |rate| &rate.text);
+        let timing =
+            |name: &str| match self.phases.with_ids().find(|(_, one)| one.name.text == name) {
+                Some((id, phase)) => PhaseTiming { kind: phase.kind, rate, loops: &loops[id] },
+                None => PhaseTiming { kind: PhaseKind::Frame, rate, loops: &[] },
+            };
+        let mut text = String::from("```text\n");
+        if write_plan(&mut text, rows.len(), &|index| rows[index], &timing).is_err() {
+            return Vec::new();
+        }
+        text.push_str("```");
+        text.lines().map(|line| format!(" {line}")).collect()
     }
 }
 

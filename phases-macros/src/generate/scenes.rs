@@ -66,8 +66,10 @@ impl Body<'_> {
     /// Goes on with the changes that a failure has interrupted, and enters all that is not entered.
     fn finish_method(&self) -> TokenStream {
         let exits = self.code.scene_changes.iter().map(|change| {
-            let (sequence, call) =
-                (change.sequence, self.call_private(&name("change_scene", change)));
+            let (sequence, call) = (
+                &self.names.sequences[&change.sequence],
+                self.call_private(&name("change_scene", change)),
+            );
             code!(if self.memory.is_exiting(#sequence) { #call })
         });
         let enter = self.call_private("__enter_scenes");
@@ -103,7 +105,8 @@ impl Body<'_> {
     fn change(&self, change: &SceneChange) -> TokenStream {
         let Self { signatures, places, .. } = self;
         let route = change.outer.as_ref().map_or(&[][..], |(_, route)| route);
-        let (slot, sequence) = (self.next_slot(&change.next), change.sequence);
+        let (slot, sequence) =
+            (self.next_slot(&change.next), &self.names.sequences[&change.sequence]);
         let request =
             places.value_along(route, code!(#slot.take()), &code!(::core::option::Option::None));
 
@@ -160,7 +163,8 @@ impl Body<'_> {
         fallback: &TokenStream,
     ) -> TokenStream {
         let Some((flag, route)) = &change.outer else { return value };
-        let value = self.places.value_along(route, value, fallback);
+        let (flag, value) =
+            (&self.names.flags[*flag], self.places.value_along(route, value, fallback));
         code!((if self.memory.is_set(#flag) { #value } else { #fallback }))
     }
 }

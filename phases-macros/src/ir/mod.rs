@@ -59,8 +59,8 @@ pub use phase::{BuiltIn, Count, Phase, PhaseLoop, PhaseLoops, Phases, Setting, T
 pub use place::{Advice, Place, Root};
 pub use probe::{Probe, ProbeKind};
 pub use program::{
-    Code, Flag, Invocation, Output, Program, Queue, Reader, Routine, RoutineKind, SceneChange,
-    SceneCheck, SceneTest, Senders,
+    Code, Flag, Invocation, Output, Program, Reader, Routine, RoutineKind, SceneChange, SceneCheck,
+    SceneTest, Senders,
 };
 pub use route::{Hop, Loan, PatternTokens, Route};
 pub use test::{Local, Note, Test};

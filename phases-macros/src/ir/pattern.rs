@@ -42,8 +42,8 @@ pub struct Binding {
     pub is_reference: bool,
     pub ownership: Ownership,
     pub location: Location,
-    /// The ways from the subject to the name, as the plan shows them, such as `.Run.player`.
-    pub serde_paths: Vec<String>,
+    /// The way from the subject to the name, as the plan shows it, such as `.Run.player`.
+    pub serde_path: String,
     /// The names that the subject is reached through, at any distance.
     pub ancestors: BTreeSet<Rc<Binding>>,
     /// The arms, of loops or not, whose names hold all that this name can reach.

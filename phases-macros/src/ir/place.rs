@@ -167,17 +167,13 @@ impl Place {
             paths.dedup();
             return paths;
         };
-        let mut paths = Vec::new();
-        for start in source.serde_paths() {
-            for way in &binding.serde_paths {
-                paths.push(match (start.as_str(), way.strip_prefix('.')) {
-                    ("#[state]", _) if way.is_empty() && self.segments.is_empty() => start.clone(),
-                    ("#[state]", field) => path_text(field.unwrap_or(way), &self.segments),
-                    _ => path_text(&format!("{start}{way}"), &self.segments),
-                });
-            }
-        }
-        paths
+        let way = &binding.serde_path;
+        let extended = |start: String| match start.as_str() {
+            "#[state]" if way.is_empty() && self.segments.is_empty() => start,
+            "#[state]" => path_text(way.trim_start_matches('.'), &self.segments),
+            _ => path_text(&(start + way), &self.segments),
+        };
+        source.serde_paths().into_iter().map(extended).collect()
     }
 
     /// The same place, for an error that is to point at `span`.

@@ -120,12 +120,14 @@ pub struct SceneCheck {
 }
 
 /// A call, with all that surrounds it in the generated code.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Invocation {
     pub call: CallId,
     pub readers: Vec<Rc<Reader>>,
     /// The outputs that the call may replace, and that are marked again after it.
     pub replaced_outputs: Vec<Rc<Output>>,
+    /// The queues that a skip frees right after the call, which then need not.
+    pub freed_by_skips: Vec<QueueId>,
     /// The positions of the arguments to copy into locals, because another borrows their place.
     pub copied_first: Vec<usize>,
     /// The `#[scale]` blocks around the call.
@@ -135,20 +137,13 @@ pub struct Invocation {
     pub is_callee_hidden: bool,
 }
 
-/// A queue that systems read.
-#[derive(Clone, Copy, Debug)]
-pub struct Queue {
-    pub id: QueueId,
-    pub reader_count: usize,
-}
-
 /// A parameter that reads events.
 #[derive(Debug)]
 pub struct Reader {
     pub call: CallId,
     pub position: usize,
     pub place: Rc<Place>,
-    pub queue: Queue,
+    pub queue: QueueId,
     pub slot: SlotId,
     /// The caller frees the queue's events, by draining it.
     pub is_output: bool,
@@ -183,7 +178,7 @@ impl Reader {
 pub struct Output {
     pub place: Rc<Place>,
     /// `None` if no system reads the queue.
-    pub queue: Option<Queue>,
+    pub queue: Option<QueueId>,
     /// The way to the queue, if it is named through a pattern.
     pub route: Route,
 }

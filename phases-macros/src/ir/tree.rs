@@ -105,6 +105,8 @@ pub struct PhaseLoopRun {
 pub struct QueueOperation {
     pub action: QueueAction,
     pub reader: Rc<Reader>,
+    /// A skip is for this many readers, whose slots begin with that of `reader`.
+    pub count: usize,
     /// The way to the queue, if its name is not in scope.
     pub route: Route,
 }
@@ -125,6 +127,12 @@ pub enum QueueAction {
     NoteStep,
     /// As `Skip`, for the events since `NoteStep`.
     SkipSinceStep,
+}
+
+impl QueueAction {
+    pub fn is_skip(self) -> bool {
+        matches!(self, Self::Skip | Self::SkipPause | Self::SkipSinceStep)
+    }
 }
 
 #[derive(Clone, Debug)]

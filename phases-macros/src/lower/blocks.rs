@@ -141,6 +141,7 @@ impl<'a> Lowering<'a> {
             call: id,
             readers: queues.of_call[id].clone(),
             replaced_outputs: queues.replaced_by(id, effects),
+            freed_by_skips: Vec::new(),
             copied_first: borrowed_copies.filter_map(|copy| position(copy.cause)).collect(),
             scales: call
                 .arms

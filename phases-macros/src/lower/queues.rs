@@ -7,8 +7,7 @@ use phases_core::PhaseKind;
 use crate::effects::{AccessKind, Alias, Effects, PlaceMap, compare, overlap};
 use crate::ids::{CallId, Id, IdVec, QueueId, SlotId};
 use crate::ir::{
-    Arm, BuiltIn, Hop, Output, Place, Queue, QueueAction, QueueOperation, Reader, Senders,
-    Statement,
+    Arm, BuiltIn, Hop, Output, Place, QueueAction, QueueOperation, Reader, Senders, Statement,
 };
 use crate::model::Variable;
 
@@ -41,11 +40,10 @@ impl Queues {
                 members[queue].push((id, position, place));
             }
         }
-        let queue = |id: QueueId| Queue { id, reader_count: members[id].len() };
         let output = |place: &Rc<Place>| {
             let route = Hop::route_to([(place, true)], |_| true);
             let is_reachable = route.iter().all(|hop| hop.subject.behaviour().is_repeatable());
-            let output = Output { place: place.clone(), queue: ids.find(place).map(queue), route };
+            let output = Output { place: place.clone(), queue: ids.find(place), route };
             is_reachable.then(|| Rc::new(output))
         };
         let outputs: Vec<Rc<Output>> = resolved.outputs.iter().filter_map(output).collect();
@@ -67,7 +65,7 @@ impl Queues {
                     call,
                     position,
                     place: place.clone(),
-                    queue: queue(id),
+                    queue: id,
                     slot: SlotId::from_index(slot),
                     is_output,
                     window_loop: resolved.calls[call].window_loop(place, effects.blocks),
@@ -159,5 +157,7 @@ pub(super) fn operation(
 ) -> Option<Statement> {
     let route = Hop::route_to([(&reader.place, true)], is_closed);
     let is_reachable = route.iter().all(|hop| hop.subject.behaviour().is_repeatable());
-    is_reachable.then(|| Statement::Queue(QueueOperation { action, reader: reader.clone(), route }))
+    is_reachable.then(|| {
+        Statement::Queue(QueueOperation { action, reader: reader.clone(), count: 1, route })
+    })
 }

@@ -5,7 +5,7 @@
 //!
 //! - constraints have put other calls between its own;
 //! - it holds an `exit`, whose systems also run when the block turns off;
-//! - it has so many arms and readers that skipping each reader in each arm would be too much code.
+//! - it has so many arms and queues that skipping each queue in each arm would be too much code.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,7 +15,7 @@ use crate::ids::{BlockId, CallId};
 use crate::ir::{Arm, Hop, IfLet, Lend, Local, Statement, Test};
 use crate::model::ConditionKind;
 
-/// The most skips that the arms of one block may hold for each other.
+/// The most lines of skips that the arms of one block may hold for each other.
 const MOST_SKIPS: usize = 128;
 
 /// The torn blocks of one list.
@@ -41,6 +41,7 @@ impl Lowering<'_> {
         let depth = outer.len();
         let mut torn = BTreeSet::new();
         let mut skips: BTreeMap<BlockId, usize> = BTreeMap::new();
+        let mut queues = BTreeSet::new();
         let mut previous: &[Arm] = &[];
         for &call in calls {
             let arms = self.arms(call).strip_prefix(outer).unwrap_or_default();
@@ -54,9 +55,9 @@ impl Lowering<'_> {
             for (position, arm) in arms.iter().enumerate() {
                 let is_resumed = previous.get(position).is_none_or(|last| last.block != arm.block)
                     && skips.contains_key(&arm.block);
-                let readers = self.context.queues.of_call[call]
-                    .iter()
-                    .filter(|reader| !reader.place.is_through(*arm));
+                let readers = self.context.queues.of_call[call].iter().filter(|reader| {
+                    !reader.place.is_through(*arm) && queues.insert((arm.block, reader.queue))
+                });
                 let count = skips.entry(arm.block).or_default();
                 *count += (readers.count() + enter_flags) * (blocks[arm.block].arm_count() - 1);
                 let is_large = *count > MOST_SKIPS

@@ -9,6 +9,7 @@ mod parts;
 mod prune;
 mod rematch;
 mod resume;
+mod skips;
 
 use crate::effects::Effects;
 use crate::errors::Errors;
@@ -34,19 +35,22 @@ pub fn run(
         loans::run(&mut code, effects);
         observe::run(&mut code, effects);
         resume::run(&mut code, effects);
+        skips::run(&mut code, effects);
         parts::run(&mut code);
         rematch::run(&mut code, effects);
         code
     });
 
-    prune::run(plain, effects, prune::Exhaustive::FirstOfEachBlock);
+    prune::run(plain, effects, prune::Exhaustive::OneOfEachBlock);
     loans::run(plain, effects);
     resume::run(plain, effects);
     if options.join.is_some() {
         probes.extend(fork::run(plain, effects));
     }
+    skips::run(plain, effects);
     parts::run(plain);
     rematch::run(plain, effects);
+    prune::mark_complete_matches(plain, effects);
 }
 
 /// An observer sees each phase of a fused loop on its own, since the proof has shown that the result

@@ -1,6 +1,6 @@
 //! Removes the statements that do nothing, such as an `if` with empty branches.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::effects::Effects;
 use crate::ids::BlockId;
@@ -9,20 +9,60 @@ use crate::ir::{Case, Code, If, Lend, Local, Match, Statement, Test};
 /// Which `match` statements keep all their arms, for rustc to check.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Exhaustive {
-    FirstOfEachBlock,
+    OneOfEachBlock,
     Never,
 }
 
 pub(super) fn run(code: &mut Code, effects: &Effects<'_>, exhaustive: Exhaustive) {
-    let is_checked = |&block: &BlockId| {
-        exhaustive == Exhaustive::Never
-            || effects.blocks[block].as_match().is_some_and(|one| one.if_let.is_some())
-    };
-    let mut checked: BTreeSet<BlockId> = effects.blocks.ids().filter(is_checked).collect();
-    for body in code.bodies_mut() {
-        prune(body, &mut BTreeSet::new());
-        trim_matches(body, &mut checked);
+    code.bodies_mut().for_each(|body| prune(body, &mut BTreeSet::new()));
+    // The statement with the fewest empty arms keeps them.
+    let busy_arms =
+        |statement: &Match| statement.cases.iter().filter(|case| !case.body.is_empty()).count();
+    let mut fullest: BTreeMap<BlockId, usize> = BTreeMap::new();
+    each_match(code, &mut |statement| {
+        let is_if_let =
+            effects.blocks[statement.block].as_match().is_some_and(|one| one.if_let.is_some());
+        if exhaustive == Exhaustive::OneOfEachBlock && !is_if_let {
+            let most = fullest.entry(statement.block).or_default();
+            *most = busy_arms(statement).max(*most);
+        }
+    });
+    each_match(code, &mut |statement| {
+        statement.is_exhaustive = fullest.get(&statement.block) == Some(&busy_arms(statement));
+        if statement.is_exhaustive {
+            fullest.remove(&statement.block);
+        } else {
+            trim_cases(statement);
+        }
+    });
+}
+
+/// A statement that has all arms needs no `_ => {}` if it borrows as the checked one does. A missing arm
+/// is then the same error twice, which rustc prints once.
+pub(super) fn mark_complete_matches(code: &mut Code, effects: &Effects<'_>) {
+    let mut checked: BTreeMap<BlockId, bool> = BTreeMap::new();
+    each_match(code, &mut |statement| {
+        checked.extend(
+            statement.is_exhaustive.then(|| (statement.block, statement.loan.is_mutable())),
+        );
+    });
+    each_match(code, &mut |statement| {
+        statement.is_exhaustive |= statement.cases.len()
+            == effects.blocks[statement.block].arm_count()
+            && checked.get(&statement.block) == Some(&statement.loan.is_mutable());
+    });
+}
+
+fn each_match(code: &mut Code, visit: &mut dyn FnMut(&mut Match)) {
+    fn within(list: &mut [Statement], visit: &mut dyn FnMut(&mut Match)) {
+        for statement in list {
+            if let Statement::Match(statement) = statement {
+                visit(statement);
+            }
+            statement.lists_mut().into_iter().for_each(|inner| within(inner, visit));
+        }
     }
+    code.bodies_mut().for_each(|body| within(body, visit));
 }
 
 /// Goes backwards, so that `read` has the locals that later statements need.
@@ -59,18 +99,6 @@ fn local_read_by(statement: &Statement) -> Option<Local> {
         &Statement::Turns(repetition, _) => Some(Local::Turns(repetition)),
         Statement::Lend(Lend { arm, names, .. }) => Some(Local::Names(*arm, names.clone())),
         _ => None,
-    }
-}
-
-fn trim_matches(list: &mut [Statement], checked: &mut BTreeSet<BlockId>) {
-    for statement in list {
-        if let Statement::Match(statement) = statement {
-            statement.is_exhaustive = checked.insert(statement.block);
-            if !statement.is_exhaustive {
-                trim_cases(statement);
-            }
-        }
-        statement.lists_mut().into_iter().for_each(|inner| trim_matches(inner, checked));
     }
 }
 

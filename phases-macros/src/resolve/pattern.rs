@@ -92,7 +92,7 @@ pub(super) fn resolve(tokens: &TokenStream, site: &Site<'_>, errors: &mut Errors
             is_reference,
             ownership: found.ownership,
             location: extended(start, &found.steps),
-            serde_paths: serde_path::ways_to(&found.name, &written, site.iteration.is_some()),
+            serde_path: serde_path::path_to(&found.name, &written, site.iteration.is_some()),
             ancestors: sources().flat_map(|place| place.bindings()).cloned().collect(),
             element_of: outer.chain([site.arm]).collect(),
             route: pattern_tokens::route(&syntax, &[ident]),

@@ -9,20 +9,31 @@ use super::pattern_tokens::is_rest;
 use crate::effects::syntax::is_variable;
 use crate::model::Name;
 
-/// For `x` in `Scene::Run(Level { x, .. })`, it is `.Run.x`. Each case of a `|` adds a way.
-pub(super) fn ways_to(name: &Name, pattern: &Pat, is_of_loop: bool) -> Vec<String> {
-    let mut ways = match pattern {
+/// A path's steps, such as `.Run` and `[0]`.
+type Way = Vec<String>;
+
+/// For `x` in `Scene::Run(Level { x, .. })`, it is `.Run.x`.
+pub(super) fn path_to(name: &Name, pattern: &Pat, is_of_loop: bool) -> String {
+    let ways = match pattern {
         // The pairs of a map or of `enumerate` are not in the collection.
-        Pat::Tuple(_) if is_of_loop => vec![String::new()],
+        Pat::Tuple(_) if is_of_loop => Vec::new(),
         _ => within(name, pattern),
     };
-    ways.dedup();
-    if is_of_loop { after("[*]", ways) } else { ways }
+    let way = ways.into_iter().reduce(either).unwrap_or_default();
+    format!("{}{}", if is_of_loop { "[*]" } else { "" }, way.concat())
 }
 
-fn within(name: &Name, pattern: &Pat) -> Vec<String> {
+/// A way that covers two cases of a `|`.
+fn either(first: Way, second: Way) -> Way {
+    let is_as_long = first.len() == second.len();
+    let steps =
+        first.into_iter().zip(second).take_while(|(ours, theirs)| is_as_long || ours == theirs);
+    steps.map(|(ours, theirs)| if ours == theirs { ours } else { ".*".into() }).collect()
+}
+
+fn within(name: &Name, pattern: &Pat) -> Vec<Way> {
     match pattern {
-        Pat::Ident(own) if Name::new(own.ident.clone()) == *name => vec![String::new()],
+        Pat::Ident(own) if Name::new(own.ident.clone()) == *name => vec![Way::new()],
         Pat::Ident(other) => other.subpat.iter().flat_map(|(_, part)| within(name, part)).collect(),
         Pat::Paren(syn::PatParen { pat, .. })
         | Pat::Reference(syn::PatReference { pat, .. })
@@ -50,7 +61,7 @@ fn within(name: &Name, pattern: &Pat) -> Vec<String> {
     }
 }
 
-fn in_list(name: &Name, parts: &Punctuated<Pat, Token![,]>) -> Vec<String> {
+fn in_list(name: &Name, parts: &Punctuated<Pat, Token![,]>) -> Vec<Way> {
     let rest = parts.iter().position(is_rest).unwrap_or(parts.len());
     let in_part = |(index, part): (usize, &Pat)| {
         let step = if index < rest { format!("[{index}]") } else { "[*]".into() };
@@ -68,6 +79,7 @@ fn variant_step(path: &Path) -> String {
     }
 }
 
-fn after(step: &str, ways: Vec<String>) -> Vec<String> {
-    ways.into_iter().map(|way| format!("{step}{way}")).collect()
+fn after(step: &str, mut ways: Vec<Way>) -> Vec<Way> {
+    ways.iter_mut().filter(|_| !step.is_empty()).for_each(|way| way.insert(0, step.into()));
+    ways
 }

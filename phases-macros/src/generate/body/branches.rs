@@ -3,7 +3,8 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote_spanned};
 
-use super::{Body, local_name, range};
+use super::{Body, range};
+use crate::generate::names::{Constant, Names};
 use crate::generate::places::make_mutable;
 use crate::generate::{number, support};
 use crate::ir::{If, IfLet, Loan, Local, Match, Routine, RoutineKind, SceneTest, Statement, Test};
@@ -29,10 +30,12 @@ impl Body<'_> {
     }
 
     fn test(&self, test: &Test) -> TokenStream {
+        let Names { flags, sequences, .. } = self.names;
+        let of_memory = |method: TokenStream, first: &Constant, rest: TokenStream| code!(self.memory.#method(#first #rest));
         match test {
             Test::Condition(_, condition) => condition.tokens.clone(),
             Test::Scale { block, factor, span, is_declared, is_in_step } => {
-                let local = local_name(&Local::Scale(*block));
+                let local = self.names.local(&Local::Scale(*block));
                 let new = support(*span, &["Scale", if *is_in_step { "of_step" } else { "new" }]);
                 let factor = &factor.tokens;
                 let scale = quote_spanned!(*span=> #new(#factor));
@@ -47,9 +50,9 @@ impl Body<'_> {
                 let method = format_ident!("{}{kind}", if *remembers { "" } else { "would_" });
                 let value =
                     condition.as_ref().map_or(code!(false), |condition| condition.tokens.clone());
-                code!(self.memory.#method(#flag, #value))
+                of_memory(code!(#method), &flags[*flag], code!(, #value))
             }
-            Test::IsSet(local) => local_name(local).into_token_stream(),
+            Test::IsSet(local) => self.names.local(local).into_token_stream(),
             Test::IsEntered(test) => {
                 let flag = self.scene_flag(test);
                 code!(self.memory.may_be_in_scene(#flag))
@@ -62,19 +65,24 @@ impl Body<'_> {
                 let tests = readers.iter().map(|reader| self.has_events(reader));
                 code!(#(#tests)||*)
             }
-            Test::Flag(flag) => code!(self.memory.is_set(#flag)),
-            Test::TakeFlag(flag) => code!(self.memory.exit(#flag, false)),
-            Test::Pauses(flag) => code!(self.memory.exit(#flag, self.clock.is_running(&frame))),
-            Test::Begin(routine) => begin(routine),
+            Test::Flag(flag) => of_memory(code!(is_set), &flags[*flag], code!()),
+            Test::TakeFlag(flag) => of_memory(code!(exit), &flags[*flag], code!(, false)),
+            Test::Pauses(flag) => {
+                of_memory(code!(exit), &flags[*flag], code!(, self.clock.is_running(&frame)))
+            }
+            Test::Begin(routine) => begin(routine, self.names),
             Test::BeginSystem { sequence, number: system, in_loop } => {
-                let system = number(*system);
+                let (sequence, system) = (&sequences[sequence], number(*system));
                 let Some(numbers) = in_loop else {
                     return code!(self.memory.begin_system(#sequence, #system));
                 };
-                let (turn, numbers) = (local_name(&Local::Turn(numbers.start)), range(numbers));
+                let (turn, numbers) =
+                    (self.names.local(&Local::Turn(numbers.start)), range(numbers));
                 code!(self.memory.begin_in_loop(#sequence, #system, #numbers, #turn))
             }
-            Test::IsExiting(sequence) => code!(self.memory.is_exiting(#sequence)),
+            Test::IsExiting(sequence) => {
+                of_memory(code!(is_exiting), &sequences[sequence], code!())
+            }
             Test::IsChangingScene(count) => {
                 let count = number(*count);
                 code!(self.memory.is_changing_scene(#count))
@@ -92,6 +100,7 @@ impl Body<'_> {
             } else {
                 scrutinee.pattern(&pattern.tokens)
             };
+            let flag = &self.names.flags[*flag];
             code!(#pattern => #flag,)
         });
         let subject = &scrutinee.tokens;
@@ -130,7 +139,8 @@ impl Body<'_> {
     }
 }
 
-fn begin(Routine { kind, sequence, flag, .. }: &Routine) -> TokenStream {
+fn begin(Routine { kind, sequence, flag, .. }: &Routine, names: &Names) -> TokenStream {
+    let (sequence, flag) = (&names.sequences[sequence], &names.flags[*flag]);
     match kind {
         RoutineKind::Once => code!(self.memory.begin(#sequence, #flag)),
         RoutineKind::Enter { arms, end } => {

@@ -4,7 +4,8 @@ use phases_core::PhaseKind;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 
-use super::{Body, local_name};
+use super::Body;
+use crate::generate::names::Names;
 use crate::generate::places::{Places, is_whole_item};
 use crate::generate::system::own_closure;
 use crate::generate::{advice, hidden_at, support, under_lints};
@@ -23,6 +24,9 @@ impl Body<'_> {
             let copy = copy_local(position, param);
             code.extend(quote!(let #copy = #value;));
         }
+        // A callback's other queues are freed after each of its calls.
+        let freed_later = &invocation.freed_by_skips[..];
+        let freed_after_call = if call.takes(Role::Each) { &[] } else { freed_later };
         let callee = callee(call, invocation.is_callee_hidden);
         let turbofish = &call.listing.turbofish;
         let arguments =
@@ -34,14 +38,14 @@ impl Body<'_> {
             code.extend(quote!(#expression;));
         }
         code.extend(invocation.replaced_outputs.iter().map(|output| self.mark_output(output)));
-        code.extend(self.releases(invocation, Role::Reader));
+        code.extend(self.releases(invocation, Role::Reader, freed_after_call));
 
         if let Some(reader) =
             invocation.readers.iter().find(|reader| self.role_of(reader) == Role::Each)
         {
             code = self.for_each_event(invocation, reader, &code);
             code.extend([
-                self.releases(invocation, Role::Each),
+                self.releases(invocation, Role::Each, freed_later),
                 self.skip_other_queues(invocation),
             ]);
         }
@@ -57,7 +61,7 @@ impl Body<'_> {
         let span = param.span();
         let reference = (param.passing == Passing::Shared).then(|| quote_spanned!(span=> &));
         let Some(place) = place else {
-            let time = time_argument(invocation, param);
+            let time = time_argument(invocation, param, self.names);
             return quote!(#reference #time);
         };
         let reader = invocation.readers.iter().find(|reader| reader.position == position);
@@ -100,8 +104,8 @@ impl Body<'_> {
         let phase = &self.phases[call.phase];
         let mut clean_up: TokenStream =
             invocation.replaced_outputs.iter().map(|output| self.mark_output(output)).collect();
-        clean_up.extend(self.releases(invocation, Role::Reader));
-        clean_up.extend(self.releases(invocation, Role::Each));
+        clean_up.extend(self.releases(invocation, Role::Reader, &[]));
+        clean_up.extend(self.releases(invocation, Role::Each, &[]));
         // `Startup` comes before the clock has the frame's time, which must not be lost.
         if phase.kind == PhaseKind::Startup {
             let begin_frame = self
@@ -127,13 +131,13 @@ impl Body<'_> {
     }
 }
 
-fn time_argument(invocation: &Invocation, param: &Param) -> TokenStream {
+fn time_argument(invocation: &Invocation, param: &Param, names: &Names) -> TokenStream {
     let local = |name: &str| hidden_at(name, param.span()).into_token_stream();
     match param.role {
         Role::RealTime => local("real"),
         Role::Alpha => local("alpha"),
         _ => invocation.scales.iter().fold(local("time"), |time, &block| {
-            let scale = local_name(&Local::Scale(block));
+            let scale = names.local(&Local::Scale(block));
             quote!(#scale.of(#time))
         }),
     }

@@ -16,6 +16,7 @@ use crate::model::{Name, Role, Variable};
 impl Body<'_> {
     pub(super) fn begin_frame(&self, timers: &[TimerId]) -> TokenStream {
         let periods = timers.iter().map(|&timer| self.period(timer));
+        let timers = timers.iter().map(|&timer| &self.names.timers[timer]);
         code! {
             let mut frame = self.clock.advance(elapsed);
             #(self.memory.count_frame(#timers, &self.clock, &frame, #periods);)*
@@ -42,6 +43,7 @@ impl Body<'_> {
             code!(#next_step.is_some())
         };
         let periods = timers.iter().map(|&timer| self.period(timer));
+        let timers = timers.iter().map(|&timer| &self.names.timers[timer]);
         let body = self.statements(body);
         let mut code = code!(while #header { #(self.memory.count_step(#timers, &self.clock, #periods);)* #body });
         for (list, comparison) in [(after, code!(>)), (idle, code!(==))] {
@@ -72,7 +74,7 @@ impl Body<'_> {
             locals.extend((!is_used_once).then(|| code!(let count = #value;)));
             turns = Some(if is_used_once { value } else { code!(count) });
         }
-        let (is_idle, header) = match run.timer {
+        let (is_idle, header) = match run.timer.map(|timer| &self.names.timers[timer]) {
             Some(timer) => {
                 let next = code!(self.memory.next_due(#timer, &self.clock, time, #turns));
                 let header = code!(while let ::core::option::Option::Some(time) = #next);

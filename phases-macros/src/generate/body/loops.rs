@@ -4,8 +4,7 @@ use phases_core::__private::MOST_APART;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote_spanned;
 
-use super::queues::window_local;
-use super::{Body, local_name};
+use super::Body;
 use crate::generate::places::make_mutable;
 use crate::generate::{constants, hidden};
 use crate::ids::Id;
@@ -84,12 +83,12 @@ impl Body<'_> {
             Repetition::Steps => Some(code!(self.clock.steps_of(&frame))),
             Repetition::Repeat(id) => self.phase_loops[id].count().map(|count| self.count(count)),
         };
-        let name = local_name(&Local::Turns(repetition));
+        let name = self.names.local(&Local::Turns(repetition));
         code!(let #name = #value;)
     }
 
     pub(super) fn turns(&self, repetition: Repetition, body: &[Statement]) -> TokenStream {
-        let local = local_name(&Local::Turns(repetition));
+        let local = self.names.local(&Local::Turns(repetition));
         let header = match repetition {
             Repetition::Steps => code!(for time in #local),
             Repetition::Repeat(id) => {
@@ -97,7 +96,9 @@ impl Body<'_> {
                 self.repeat_header(&constant.or_else(|| Some(code!(#local))), body)
             }
         };
-        let windows = Vec::from_iter(readers_with_outer_windows(body).map(window_local));
+        let windows = Vec::from_iter(
+            readers_with_outer_windows(body).map(|reader| self.names.window(reader)),
+        );
         let unread =
             Vec::from_iter(windows.iter().map(|window| hidden(&format!("unread_{window}"))));
         let body = self.statements(body);

@@ -11,23 +11,22 @@ mod queues;
 use std::ops::Range;
 
 use hooks::SharedRun;
-use proc_macro2::{Ident, TokenStream};
-pub(super) use queues::readers_static;
+use proc_macro2::TokenStream;
 use quote::quote_spanned;
 
+use super::names::Names;
 use super::places::Places;
 use super::signatures::{Signatures, UPDATED};
-use super::{hidden, number, under_lints};
-use crate::ids::{Id, IdVec, PhaseId, PhaseLoopId, TimerId};
-use crate::ir::{
-    Calls, Code, Lend, Local, Note, PhaseLoops, Phases, Repetition, Search, Statement, calls_in,
-};
+use super::{number, under_lints};
+use crate::ids::{IdVec, PhaseId, PhaseLoopId, TimerId};
+use crate::ir::{Calls, Code, Lend, Local, Note, PhaseLoops, Phases, Search, Statement, calls_in};
 
 /// All that the statements of one set of methods are printed from.
 #[derive(Clone, Copy)]
 pub(super) struct Body<'a> {
     pub signatures: &'a Signatures<'a>,
     pub places: Places<'a>,
+    pub names: &'a Names,
     pub calls: &'a Calls<'a>,
     pub phases: &'a Phases,
     pub phase_loops: &'a PhaseLoops,
@@ -84,9 +83,9 @@ impl Body<'_> {
                 code!('is_on: { #body #otherwise })
             }
             Statement::Found => code!(break 'is_on;),
-            Statement::Note(what) => note(what),
+            Statement::Note(what) => self.note(what),
             Statement::Declare(local) => self.declare(local),
-            Statement::Set(local) => set(local),
+            Statement::Set(local) => self.set(local),
             Statement::Lend(lend) => self.lend(lend),
             Statement::Rebind(hop) => {
                 let binding = self.places.binding(hop);
@@ -123,16 +122,48 @@ impl Body<'_> {
             Local::Turn(_) => code!(0),
             Local::Turns(repetition) => return self.declare_turns(*repetition),
         };
-        let name = local_name(local);
+        let name = self.names.local(local);
         code!(let mut #name = #value;)
     }
 
     /// The names go back into their local afterwards, for the next run of the arm's systems.
     fn lend(&self, Lend { arm, names, body }: &Lend) -> TokenStream {
         let kept = Local::Names(*arm, names.clone());
-        let (local, body, put_back) = (local_name(&kept), self.statements(body), set(&kept));
+        let (local, body, put_back) =
+            (self.names.local(&kept), self.statements(body), self.set(&kept));
         let names = names.iter().map(|name| &name.ident);
         code!(if let ::core::option::Option::Some((#(mut #names,)*)) = #local.take() { #body #put_back })
+    }
+
+    fn set(&self, local: &Local) -> TokenStream {
+        let name = self.names.local(local);
+        match local {
+            Local::Names(_, names) => {
+                let names = names.iter().map(|name| &name.ident);
+                code!(#name = ::core::option::Option::Some((#(#names,)*));)
+            }
+            Local::Turn(_) => code!(#name += 1;),
+            _ => code!(#name = true;),
+        }
+    }
+
+    fn note(&self, note: &Note) -> TokenStream {
+        match note {
+            Note::Forget(flag) => {
+                let flag = &self.names.flags[*flag];
+                code!(self.memory.forget(#flag);)
+            }
+            Note::Finish(sequence) => {
+                let sequence = &self.names.sequences[sequence];
+                code!(self.memory.finish(#sequence);)
+            }
+            Note::LeaveScenes(flags) => {
+                let flags = range(flags);
+                code!(self.memory.leave_scenes(#flags);)
+            }
+            Note::Clock => code!(self.memory.note_clock(&self.clock);),
+            Note::EndStartup => code!(self.clock.end_startup();),
+        }
     }
 
     /// Statements that measure until the end of their block.
@@ -150,44 +181,7 @@ impl Body<'_> {
     }
 }
 
-fn note(note: &Note) -> TokenStream {
-    match note {
-        Note::Forget(flag) => code!(self.memory.forget(#flag);),
-        Note::Finish(sequence) => code!(self.memory.finish(#sequence);),
-        Note::LeaveScenes(flags) => {
-            let flags = range(flags);
-            code!(self.memory.leave_scenes(#flags);)
-        }
-        Note::Clock => code!(self.memory.note_clock(&self.clock);),
-        Note::EndStartup => code!(self.clock.end_startup();),
-    }
-}
-
 fn range(numbers: &Range<usize>) -> TokenStream {
     let (start, end) = (number(numbers.start), number(numbers.end));
     code!(#start..#end)
-}
-
-fn local_name(local: &Local) -> Ident {
-    hidden(&match local {
-        Local::Chosen(arm) => format!("block_{}_arm_{}", arm.block.index(), arm.position),
-        Local::StillMatches => "still_matches".into(),
-        Local::Scale(block) => format!("scale_{}", block.index()),
-        Local::Names(arm, _) => format!("block_{}_names_{}", arm.block.index(), arm.position),
-        Local::Turn(first) => format!("turn_{first}"),
-        Local::Turns(Repetition::Steps) => "steps".into(),
-        Local::Turns(Repetition::Repeat(id)) => format!("count_{}", id.index()),
-    })
-}
-
-fn set(local: &Local) -> TokenStream {
-    let name = local_name(local);
-    match local {
-        Local::Names(_, names) => {
-            let names = names.iter().map(|name| &name.ident);
-            code!(#name = ::core::option::Option::Some((#(#names,)*));)
-        }
-        Local::Turn(_) => code!(#name += 1;),
-        _ => code!(#name = true;),
-    }
 }

@@ -1,15 +1,14 @@
 //! The calls of `Queue`'s methods.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
-use super::Body;
 use super::call::event_local;
-use crate::generate::{hidden, number, support, under_lints};
+use super::{Body, range};
+use crate::generate::{hidden, support, under_lints};
 use crate::ids::{Id, QueueId};
-use crate::ir::{Invocation, Output, Place, Queue, QueueAction, QueueOperation, Reader};
+use crate::ir::{Invocation, Output, Place, QueueAction, QueueOperation, Reader};
 use crate::model::{Passing, Role};
-use crate::tokens::respan;
 
 impl Body<'_> {
     pub(super) fn role_of(&self, reader: &Reader) -> Role {
@@ -30,33 +29,24 @@ impl Body<'_> {
             let unread = unread_local(reader);
             quote!(#unread.take())
         } else {
-            window_local(reader).into_token_stream()
+            self.names.window(reader).into_token_stream()
         };
         let span = reader.place.span;
-        let method = support(span, &["Queue", "through"]);
         let queue = self.places.borrow(&reader.place, false);
-        quote_spanned!(span=> #method(#queue, #window))
+        quote_spanned!(span=> __Queue::through(#queue, #window))
     }
 
     pub(super) fn queue_operation(
         &self,
-        QueueOperation { action, reader, route }: &QueueOperation,
+        QueueOperation { action, reader, count, route }: &QueueOperation,
     ) -> TokenStream {
         let along = |code: TokenStream| {
             under_lints(&self.calls[reader.call].lints, self.places.along(route, code))
         };
         match action {
-            QueueAction::Skip => along(self.skip(reader)),
-            QueueAction::SkipPause | QueueAction::SkipSinceStep => {
-                let method = if *action == QueueAction::SkipPause {
-                    "skip_pause"
-                } else {
-                    "skip_since_step"
-                };
-                let skip = self.on_slot(reader, method);
-                let release = (!reader.is_output).then(|| self.release(reader));
-                along(quote!(#skip; #release))
-            }
+            QueueAction::Skip => along(self.skip(reader, "skip", *count)),
+            QueueAction::SkipPause => along(self.skip(reader, "skip_pause", *count)),
+            QueueAction::SkipSinceStep => along(self.skip(reader, "skip_since_step", *count)),
             QueueAction::NoteRunning | QueueAction::NoteStep => {
                 let method =
                     if *action == QueueAction::NoteStep { "note_step" } else { "note_running" };
@@ -64,7 +54,8 @@ impl Body<'_> {
                 along(quote!(#note;))
             }
             QueueAction::OpenWindow => {
-                let (window, open) = (window_local(reader), self.on_slot(reader, "open_window"));
+                let (window, open) =
+                    (self.names.window(reader), self.on_slot(reader, "open_window"));
                 if route.is_empty() {
                     return quote!(let #window = #open;);
                 }
@@ -84,8 +75,10 @@ impl Body<'_> {
         quote!(#unread > 0)
     }
 
-    fn skip(&self, reader: &Reader) -> TokenStream {
-        let skip = self.on_slot(reader, if reader.is_output { "mark_read" } else { "skip" });
+    /// For `count` readers, from `first` on.
+    fn skip(&self, first: &Reader, method: &str, count: usize) -> TokenStream {
+        let slots = range(&(first.slot.index()..first.slot.index() + count));
+        let skip = self.on_queue(&first.place, method, Some(first.queue), quote!(, #slots));
         quote!(#skip;)
     }
 
@@ -93,7 +86,7 @@ impl Body<'_> {
     pub(super) fn skip_other_queues(&self, invocation: &Invocation) -> TokenStream {
         let own = invocation.readers.iter().filter(|reader| reader.window_loop.is_none());
         own.filter(|reader| self.role_of(reader) == Role::Reader)
-            .map(|one| self.skip(one))
+            .map(|one| self.skip(one, "skip", 1))
             .collect()
     }
 
@@ -104,12 +97,17 @@ impl Body<'_> {
 
     /// Frees what was read through the parameters of one role. A loop frees its windows, and the
     /// caller's `drain` frees an output.
-    pub(super) fn releases(&self, invocation: &Invocation, role: Role) -> TokenStream {
+    pub(super) fn releases(
+        &self,
+        invocation: &Invocation,
+        role: Role,
+        except: &[QueueId],
+    ) -> TokenStream {
         let own = invocation
             .readers
             .iter()
             .filter(|reader| reader.window_loop.is_none() && !reader.is_output);
-        own.filter(|reader| self.role_of(reader) == role)
+        own.filter(|reader| self.role_of(reader) == role && !except.contains(&reader.queue))
             .map(|reader| self.release(reader))
             .collect()
     }
@@ -128,7 +126,7 @@ impl Body<'_> {
             .filter(|other| other.window_loop.is_some() && other.position != reader.position);
         let mut code: TokenStream = others
             .map(|other| {
-                let (unread, window) = (unread_local(other), window_local(other));
+                let (unread, window) = (unread_local(other), self.names.window(other));
                 quote!(let mut #unread = #window;)
             })
             .collect();
@@ -180,32 +178,21 @@ impl Body<'_> {
         self.on_queue(&reader.place, method, Some(reader.queue), quote!(, #slot))
     }
 
-    /// `Queue::method::<Self, 2>(&mut place, &__READERS_0 more_arguments)`. Without `queue`, the call
-    /// has neither the type arguments nor the static.
+    /// `Queue::method(&mut place, Self::__KEYS more_arguments)`. Without `queue`, the call does not have
+    /// the constant.
     fn on_queue(
         &self,
         place: &Place,
         method: &str,
-        queue: Option<Queue>,
+        queue: Option<QueueId>,
         more_arguments: TokenStream,
     ) -> TokenStream {
         let span = place.span;
-        let method = support(span, &["Queue", method]);
-        let count = queue.map(|queue| number(queue.reader_count));
-        let generics = count.map(|count| respan(quote!(::<Self, #count>), &|_| span));
-        let readers = queue.map(|queue| readers_static(queue.id, span)).into_iter();
+        let method = Ident::new(method, span);
+        let readers = queue.map(|queue| self.names.queues[queue].at(span)).into_iter();
         let borrow = self.places.borrow(place, true);
-        quote_spanned!(span=> #method #generics (#borrow #(, &#readers)* #more_arguments))
+        quote_spanned!(span=> __Queue::#method(#borrow #(, #readers)* #more_arguments))
     }
-}
-
-/// The static that tells a queue about its readers.
-pub fn readers_static(queue: QueueId, span: Span) -> Ident {
-    Ident::new(&format!("__READERS_{}", queue.index()), span)
-}
-
-pub(super) fn window_local(reader: &Reader) -> Ident {
-    hidden(&format!("window_{}_{}", reader.call.index(), reader.position))
 }
 
 /// The part of a window that a callback has not had yet, for the current element.
