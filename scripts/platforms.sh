@@ -4,11 +4,12 @@
 #   recipes  the manual's programs for macroquad and winit, with real keys
 #   browser  the manual's WebAssembly game, in Chromium
 #   targets  the builds for WebAssembly and for a microcontroller
+#   lowest   the lowest versions of dependencies that the manifests allow
 #   msrv     the oldest Rust that each feature supports
 #
 # It needs Python, the Debian packages
 #   xvfb xauth xdotool libgl1 libglx-mesa0 libgl1-mesa-dri libx11-6 libx11-xcb1 libxcursor1 libxi6
-#   libxkbcommon0 libxkbcommon-x11-0 chromium qemu-system-arm
+#   libxkbcommon0 libxkbcommon-x11-0 chromium python3-xlib qemu-system-arm
 # and micromamba, with which it installs the old versions of Rust under target/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -27,18 +28,33 @@ focus() {
   echo "$window"
 }
 
+# Does what a window's close button does. With no window manager, the message must be sent by hand.
+close() {
+  /usr/bin/python3 - "$1" <<'END'
+import sys
+from Xlib import display, protocol
+
+server = display.Display()
+window = server.create_resource_object("window", int(sys.argv[1]))
+data = (32, [server.intern_atom("WM_DELETE_WINDOW"), 0, 0, 0, 0])
+window.send_event(protocol.event.ClientMessage(window=window, client_type=server.intern_atom("WM_PROTOCOLS"), data=data))
+server.sync()
+END
+}
+
 # Prints the game's closing line.
 play_platformer() {
-  target/debug/platformer &
-  local game=$!
-  focus 'Dusk Run' >/dev/null
+  target/debug/platformer --record target/platformer.recording &
+  local game=$! window
+  window=$(focus 'Dusk Run')
   sleep 2
   xdotool key space sleep 1
   for _ in 1 2 3; do xdotool key space sleep 1.3; done
   # At 15 Hz most frames run no step.
   xdotool key l
   for _ in 1 2 3; do xdotool key space sleep 1.3; done
-  xdotool keydown Right sleep 1 keyup Right key Escape
+  xdotool keydown Right sleep 1 keyup Right
+  close "$window"
   wait "$game"
 }
 
@@ -58,8 +74,10 @@ window() {
   echo "$ending"
   [[ $ending == *' substeps=16 bodies=52 '* ]] || fail 'the keys did not reach the bridge'
 
+  rm -f target/platformer.recording
   ending=$(on_a_screen play_platformer)
   echo "$ending"
+  [[ -s target/platformer.recording ]] || fail 'closing the window saved no recording'
   [[ $ending == *' jumps=6 '* ]] || fail 'six presses in the game were not six jumps'
   [[ $ending =~ \ x=([0-9]+) ]] && ((BASH_REMATCH[1] >= 7)) || fail 'the player did not run'
 
@@ -80,9 +98,10 @@ new_project() {
 
 play_macroquad() {
   target/debug/macroquad &
-  local game=$!
-  focus '^Hop$' >/dev/null
-  xdotool sleep 2 key space sleep 0.5 key space sleep 0.5 key space sleep 0.5 key Escape
+  local game=$! window
+  window=$(focus '^Hop$')
+  xdotool sleep 2 key space sleep 0.5 key space sleep 0.5 key space sleep 0.5
+  close "$window"
   wait "$game"
 }
 
@@ -90,19 +109,20 @@ play_winit() {
   target/debug/winit &
   trap "kill $!" EXIT
   local window title
-  window=$(focus '^Presses: 0$')
+  window=$(focus '^Presses: 0,')
   # The last key is held until it repeats.
   xdotool sleep 1 key a key b keydown c sleep 1.5 keyup c
   # A key goes down while nothing has the focus, and winit makes up a press when it comes back.
   xdotool windowfocus 0 sleep 0.5 keydown Shift_L sleep 0.5 windowfocus --sync "$window" sleep 0.5 keyup Shift_L
-  xdotool key d sleep 1
+  # Another is released while the window has lost the focus.
+  xdotool keydown d sleep 0.2 windowfocus 0 sleep 0.5 keyup d sleep 0.5
   title=$(xdotool getwindowname "$window")
-  [[ $title == 'Presses: 4' ]] || fail "after four presses, the title is \`$title\`"
+  [[ $title == 'Presses: 4, held: 0' ]] || fail "after four presses, the title is \`$title\`"
 }
 
 recipes() {
   local folder=target/recipes engine
-  new_project $folder "[dependencies]"$'\n'"$(grep -E '^(macroquad|winit) ' tests/engine-docs/Cargo.toml)"
+  new_project $folder "[dependencies]"$'\n'"$(grep -E '^(macroquad|softbuffer|winit) ' tests/engine-docs/Cargo.toml)"
   for engine in macroquad winit; do
     code_block docs/engines.md "## $engine" rust >$folder/src/bin/$engine.rs
   done
@@ -184,14 +204,24 @@ targets() {
   [[ $said == 'hits 4, misses 1' ]] || fail 'the firmware played differently'
 }
 
+# Only the direct dependencies are lowered, as the others' manifests are not ours to fix.
+lowest() {
+  local copy=target/lowest
+  mkdir -p $copy
+  git archive HEAD | tar -x -C $copy
+  rm $copy/Cargo.lock
+  RUSTC_BOOTSTRAP=1 cargo generate-lockfile -Zdirect-minimal-versions --manifest-path $copy/Cargo.toml
+  cargo check --locked --workspace --all-targets --all-features --manifest-path $copy/Cargo.toml
+}
+
 msrv() {
   old_cargo test --locked --features serde
   RUST=1.89 old_cargo test --locked --features hecs --test behaviour
 }
 
-for check in ${*:-window recipes browser targets msrv}; do
+for check in ${*:-window recipes browser targets lowest msrv}; do
   case $check in
-    window | recipes | browser | targets | msrv) "$check" ;;
+    window | recipes | browser | targets | lowest | msrv) "$check" ;;
     *) fail "unknown check \`$check\`" ;;
   esac
   echo "ok: $check"

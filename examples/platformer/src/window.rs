@@ -65,14 +65,16 @@ fn keyboard() -> Keyboard {
     }
 }
 
-/// Plays until Escape is pressed.
+/// Plays until Escape is pressed or the window is closed.
 pub async fn play(recording_file: Option<PathBuf>) -> Result<(), Box<dyn Error>> {
     let mut game = Game::new();
     let mut game_loop = GameLoop::new();
     game_loop.clock_mut().set_smoothing(true);
     let last_minute = || recording::recorder().keeping_last(Duration::from_secs(60));
     let mut recorder = recording_file.is_some().then(last_minute);
-    while !is_key_pressed(KeyCode::Escape) {
+    // Otherwise the close button ends the program at once, with nothing saved.
+    prevent_quit();
+    while !is_key_pressed(KeyCode::Escape) && !is_quit_requested() {
         let canvas = &mut Canvas::fit_window();
         game_loop.frame_with(
             &mut game,
@@ -83,6 +85,7 @@ pub async fn play(recording_file: Option<PathBuf>) -> Result<(), Box<dyn Error>>
         )?;
         next_frame().await;
     }
+    game_loop.shutdown_with(&mut game, &mut Keyboard::default(), &mut recorder)?;
     crate::report(&game, &game_loop);
     crate::save_recording(recorder, recording_file)
 }
