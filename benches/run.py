@@ -48,8 +48,6 @@ def sequential() -> None:
 
     program = Program.release("peers")
     publish("instructions", instruction_table(program, samples, compared))
-    publish("scene instructions", instruction_table(program, samples, ["scenes"]))
-    publish("event instructions", instruction_table(program, samples, ["events"]))
     publish("debug", ratio_table(Samples([Program.debug().race(compared)]), compared))
 
 

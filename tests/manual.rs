@@ -16,7 +16,6 @@ pages! {
     debugging,
     errors,
     events,
-    glossary,
     input,
     inspecting,
     #[cfg(feature = "simd")]
@@ -30,8 +29,11 @@ pages! {
     schedules,
     servers,
     #[cfg(feature = "serde")]
+    shipping,
+    #[cfg(feature = "serde")]
     snapshots,
     systems,
+    testing,
     time,
     tutorial,
 }

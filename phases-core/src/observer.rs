@@ -102,8 +102,11 @@ pub enum Method {
 
 /// One run of a system, as an [`Observer`] is told of it.
 ///
-/// A callback is one run for all of its events. A loop that cannot be split is one run for all of its
-/// [systems](Self::systems).
+/// A callback is one run for all of its events. A loop, fused or not, runs once for each of its systems
+/// where that provably cannot change the result; after a panic, the earlier ones have then run for all
+/// elements. Otherwise the loop is one run for all of its [systems](Self::systems): if they can fail or
+/// share something outside the element, or if its header calls a method of your own. So is a block that
+/// lends the names of a matched *expression*.
 ///
 /// ```
 /// # use phases::{Observer, SystemRun, schedule, system};

@@ -43,6 +43,33 @@ use core::sync::atomic;
 ///
 /// schedule! { struct GameLoop<T: ReadOnly> { state: Game<T>, systems: [draw] } }
 /// ```
+///
+/// # What the checks of rendering cannot see
+///
+/// The checks for cells work at any depth. Those for locks follow only the standard pointers and
+/// collections, so they cannot see a lock, an atomic or a channel in these places, unless the parameter's type
+/// names it:
+///
+/// | Where | Example |
+/// |---|---|
+/// | behind a pointer or collection inside a type of yours | `struct Stats(Arc<Mutex<u32>>)` |
+/// | behind a pointer inside a tuple, or more than three deep | `type Pair = (u8, Arc<Mutex<u32>>)` |
+/// | in any other pointer or collection, of the standard library or of another crate | `LinkedList`, the keys of a set, `IndexMap`, `SlotMap` |
+/// | inside another crate's channel or handle | crossbeam's `Sender` |
+/// | inside an unsized type of yours | `Box<Labelled<[u8]>>`, where `Labelled` has a `Mutex` |
+/// | inside a type of yours, if the schedule has type or const parameters, or its state is written with `impl` or `dyn` | `struct Stats(Mutex<u32>)` under `struct Loop<T>` |
+/// | in what a type parameter turns out to be | `T = Mutex<u32>` |
+/// | behind the pointers of `alloc` or `std`, if `phases` is built without that feature | `Arc<AtomicU32>` |
+/// | in a hecs component | |
+///
+/// They also cannot see:
+///
+/// - a `hecs::World` inside a type of yours under such a generic schedule, or one in any of the places above. A world that
+///   a type of yours holds inline is refused only because it contains an atomic
+/// - statics, thread-locals and I/O
+/// - a type that implements `RefUnwindSafe` by hand in spite of a cell, for that is the trait the check asks
+/// - what the target reaches by its own means, and what a macro in a condition reaches without naming it, as
+///   `format!("{state:?}")` does
 #[diagnostic::on_unimplemented(
     message = "rendering is read-only, but `{Self}` may be changed through a `&`",
     label = "holds a cell, or a `dyn Trait` or type parameter that could",

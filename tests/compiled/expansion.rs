@@ -71,7 +71,7 @@ fn expansions_match_their_snapshots_and_the_readme() {
     let readme = read("README.md");
     assert_eq!(
         code_block(&readme, "text"),
-        methods(&expand(code_block(&readme, "rust")), &["update", "render"])
+        methods(&expand(code_block(&readme, "rust")), &["update"])
     );
 }
 

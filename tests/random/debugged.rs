@@ -27,12 +27,13 @@ struct Bug {
 /// The path of the wrong number in a state.
 fn path_of_wrong(value: &serde_json::Value) -> Option<String> {
     match value {
-        serde_json::Value::Array(items) => {
-            items.iter().enumerate().find_map(|(at, item)| Some(format!("[{at}]{}", path_of_wrong(item)?)))
-        }
-        serde_json::Value::Object(fields) => {
-            fields.iter().find_map(|(name, field)| Some(format!(".{name}{}", path_of_wrong(field)?)))
-        }
+        serde_json::Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .find_map(|(at, item)| Some(format!("[{at}]{}", path_of_wrong(item)?))),
+        serde_json::Value::Object(fields) => fields
+            .iter()
+            .find_map(|(name, field)| Some(format!(".{name}{}", path_of_wrong(field)?))),
         _ => (value == WRONG).then(String::new),
     }
 }
@@ -43,7 +44,8 @@ impl Watch {
         if self.awaits_bug && WRITES_LEFT.lock().unwrap().is_none() {
             self.awaits_bug = false;
             let path = path_of_wrong(&serde_json::to_value(game).unwrap());
-            self.bug = path.map(|path| Bug { run, is_one_call: calls == 1, path: path[1..].into() });
+            self.bug =
+                path.map(|path| Bug { run, is_one_call: calls == 1, path: path[1..].into() });
         }
     }
 }
@@ -56,7 +58,11 @@ fn recorded(
     recorder: &mut Recorder<Game>,
 ) -> Option<Bug> {
     *WRITES_LEFT.lock().unwrap() = bug_after;
-    let watch = Watch { recorder: Some(std::mem::take(recorder)), awaits_bug: bug_after.is_some(), ..Watch::default() };
+    let watch = Watch {
+        recorder: Some(std::mem::take(recorder)),
+        awaits_bug: bug_after.is_some(),
+        ..Watch::default()
+    };
     let watch = play(new(Way::Observed), Way::Observed, &Vec::from_iter(script), watch);
     *recorder = watch.recorder.unwrap();
     *WRITES_LEFT.lock().unwrap() = None;
@@ -65,10 +71,15 @@ fn recorded(
 }
 
 /// A line for each verdict. That of a wrong one begins with `wrong`.
-fn verdicts(new: fn(Way) -> Box<dyn Schedule>, script: &[Action], has_only_steps: bool) -> Vec<String> {
+fn verdicts(
+    new: fn(Way) -> Box<dyn Schedule>,
+    script: &[Action],
+    has_only_steps: bool,
+) -> Vec<String> {
     let (recorder, length) = (Recorder::new(), Duration::from_millis(400));
     let script = &script[..script.len().min(40)];
-    let follow = |recorder: &mut Recorder<Game>, _| drop(recorded(new, script.to_vec(), None, recorder));
+    let follow =
+        |recorder: &mut Recorder<Game>, _| drop(recorded(new, script.to_vec(), None, recorder));
     let update = |elapsed: Duration| Action::Update(elapsed.as_millis() as u64);
     let mut outcomes = vec![
         check::deterministic(&recorder, length, follow),
@@ -80,11 +91,15 @@ fn verdicts(new: fn(Way) -> Box<dyn Schedule>, script: &[Action], has_only_steps
             |(run, game, host), elapsed, recorder| {
                 let watch = Watch { recorder: Some(std::mem::take(recorder)), ..Watch::default() };
                 TRACE.lock().unwrap().clear();
-                let mut caller = Caller { world: World { game: game.clone() }, host: *host, target: 0, watch };
+                let mut caller =
+                    Caller { world: World { game: game.clone() }, host: *host, target: 0, watch };
                 log_result(|| run.call(update(elapsed), true, &mut caller));
-                (*game, *host, *recorder) = (caller.world.game, caller.host, caller.watch.recorder.unwrap());
+                (*game, *host, *recorder) =
+                    (caller.world.game, caller.host, caller.watch.recorder.unwrap());
             },
-            |(run, game, host)| serde_json::to_value(game).map(|game| (run.snapshot(), game, *host)),
+            |(run, game, host)| {
+                serde_json::to_value(game).map(|game| (run.snapshot(), game, *host))
+            },
             |(run, game, host)| {
                 let mut run = run.snapshot();
                 run.save_and_load();
@@ -98,17 +113,31 @@ fn verdicts(new: fn(Way) -> Box<dyn Schedule>, script: &[Action], has_only_steps
         };
         outcomes.push(check::frame_rate_independent(&recorder, length * 3, by_frames));
     }
-    let mut lines = Vec::from_iter(outcomes.into_iter().map(|outcome| match outcome.map_err(|one| one.to_string()) {
-        Ok(()) => "passed".into(),
-        Err(why) if why.starts_with("no render system ran") || why.contains("no system to compare") => why,
-        Err(why) => format!("wrong: {why}"),
+    let mut lines = Vec::from_iter(outcomes.into_iter().map(|outcome| {
+        match outcome.map_err(|one| one.to_string()) {
+            Ok(()) => "passed".into(),
+            Err(why)
+                if why.starts_with("no render system ran")
+                    || why.contains("no system to compare") =>
+            {
+                why
+            }
+            Err(why) => format!("wrong: {why}"),
+        }
     }));
 
     // A difference in a frame that is undone is none to `diff`.
-    let goes_back = |action: &Action| matches!(action, Action::Restore | Action::Clock(Control::SetSteps(_) | Control::Replace));
+    let goes_back = |action: &Action| {
+        matches!(action, Action::Restore | Action::Clock(Control::SetSteps(_) | Control::Replace))
+    };
     let record = |bug_after: Option<u32>| {
         let mut recorder = Recorder::new();
-        let bug = recorded(new, script.iter().copied().filter(|one| !goes_back(one)), bug_after, &mut recorder);
+        let bug = recorded(
+            new,
+            script.iter().copied().filter(|one| !goes_back(one)),
+            bug_after,
+            &mut recorder,
+        );
         (recorder.finish(), bug)
     };
     let (plain, _) = record(None);
@@ -122,7 +151,9 @@ fn verdicts(new: fn(Way) -> Box<dyn Schedule>, script: &[Action], has_only_steps
         let is_right = found.as_ref().is_some_and(|found| {
             let is_of_run = |name: &str| bug.run.systems().any(|one| one.name() == name);
             let is_exact = found.path() == bug.path && !found.system().contains('+');
-            found.steps() == bug.run.steps() && found.system().split(" + ").all(is_of_run) && (is_exact || !bug.is_one_call)
+            found.steps() == bug.run.steps()
+                && found.system().split(" + ").all(is_of_run)
+                && (is_exact || !bug.is_one_call)
         });
         lines.push(match (is_right, bug.is_one_call) {
             (true, true) => "named exactly".into(),

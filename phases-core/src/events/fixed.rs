@@ -14,7 +14,10 @@ use super::{EventReader, EventWriter, Queue};
 ///
 /// Systems use it through the same parameters as `Events`, and by the same rules. When it is full,
 /// the sender gets the event back and nothing is overwritten. Up to `READERS` systems may read it;
-/// one more fails the build.
+/// one more fails `cargo build`, though not `cargo check`.
+///
+/// A waiting reader can hold its place across three stretches of events that it has skipped and another
+/// reader still waits for. A fourth makes it skip the events between the last two as well.
 ///
 /// ```
 /// let mut keys = phases::FixedEvents::<char, 1>::new();
