@@ -211,7 +211,8 @@ lowest() {
   git archive HEAD | tar -x -C $copy
   rm $copy/Cargo.lock
   RUSTC_BOOTSTRAP=1 cargo generate-lockfile -Zdirect-minimal-versions --manifest-path $copy/Cargo.toml
-  cargo check --locked --workspace --all-targets --all-features --manifest-path $copy/Cargo.toml
+  cargo check --locked --all-targets --all-features --manifest-path $copy/Cargo.toml
+  cargo check --locked --all-targets --workspace --manifest-path $copy/Cargo.toml
 }
 
 msrv() {
