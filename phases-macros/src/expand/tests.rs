@@ -206,12 +206,17 @@ fn random_blocks(
     (0..3).map(entry).collect()
 }
 
+#[derive(Debug, PartialEq)]
+enum Happened {
+    Ran { call: usize },
+    Skipped { slot: usize },
+}
+
 /// One run of a phase, in which a condition's value depends on how many systems have run.
 #[derive(Default)]
 struct Machine {
     seed: u64,
-    /// Each call that ran (`true`) or skipped its events.
-    trace: Vec<(usize, bool)>,
+    trace: Vec<Happened>,
     checked: BTreeMap<usize, bool>,
     locals: BTreeMap<Local, bool>,
     remembered: BTreeMap<usize, bool>,
@@ -219,7 +224,7 @@ struct Machine {
 
 impl Machine {
     fn condition(&self, block: usize) -> bool {
-        let ran = self.trace.iter().filter(|(_, ran)| *ran).count();
+        let ran = self.trace.iter().filter(|one| matches!(one, Happened::Ran { .. })).count();
         Rng::with_seed(self.seed * 1_000_003 + (block * 1009 + ran) as u64).u8(..3) > 0
     }
 
@@ -230,6 +235,7 @@ impl Machine {
 
     /// The manual's rules, applied call by call.
     fn by_the_rules(&mut self, plan: &Resolved<'_>, kinds: &[ConditionKind]) {
+        let mut slots = 0..;
         for (number, call) in plan.calls.iter().enumerate() {
             let mut inside = true;
             for arm in &call.arms {
@@ -244,17 +250,25 @@ impl Machine {
                 self.checked.insert(block, value);
                 inside = if arm.is_first() { value } else { inside && !value };
             }
-            self.trace.extend(
-                (inside || call.read_queues().next().is_some()).then_some((number, inside)),
-            );
+            let slot = call.read_queues().next().and_then(|_| slots.next());
+            if inside {
+                self.trace.push(Happened::Ran { call: number });
+            } else if let Some(slot) = slot {
+                self.trace.push(Happened::Skipped { slot });
+            }
         }
     }
 
     fn by_the_statements(&mut self, steps: &[Statement]) {
         for step in steps {
             match step {
-                Statement::Call(invocation) => self.trace.push((invocation.call.index(), true)),
-                Statement::Queue(skip) => self.trace.push((skip.reader.call.index(), false)),
+                Statement::Call(invocation) => {
+                    self.trace.push(Happened::Ran { call: invocation.call.index() })
+                }
+                Statement::Queue(skip) => {
+                    let slots = (skip.reader.slot.index()..).take(skip.count);
+                    self.trace.extend(slots.map(|slot| Happened::Skipped { slot }));
+                }
                 Statement::If(If { test, then, otherwise, .. }) => {
                     let arm = if self.test(test) { then } else { otherwise };
                     self.by_the_statements(arm);
