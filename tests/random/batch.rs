@@ -111,8 +111,14 @@ pub fn cases(seed: u64) -> Vec<Case> {
 fn compile(name: &str, specs: &mut [Spec]) {
     loop {
         let program = source::program(specs);
-        let mut rustc = WITH_SERDE.command("rustc", name, &program);
-        let Err(messages) = programs::output_of(rustc.arg("--error-format=short")) else { return };
+        let rustc = |emit: &str| {
+            let mut rustc = WITH_SERDE.command("rustc", name, &program);
+            programs::output_of(rustc.args([emit, "--error-format=short"]))
+        };
+        // For `dep-info`, rustc stops once the macros have run, so a refusal comes sooner.
+        let Err(messages) = rustc("--emit=dep-info").and_then(|_| rustc("--emit=link")) else {
+            return;
+        };
         let lines: Vec<&str> = program.lines().collect();
         let prefix = format!("{name}.rs:");
         let errors: Vec<&str> =

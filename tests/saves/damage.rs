@@ -181,10 +181,10 @@ fn a_damaged_sum_of_frames_in_version_1_makes_no_burst() {
 fn a_few_bytes_cannot_claim_endless_empty_events() {
     let mut queue = Events::new();
     queue.send(());
-    let mut bytes = Format::Bincode.save(&queue);
-    assert_eq!(Format::Bincode.load::<Events<()>>(&bytes).unwrap(), queue);
+    let mut bytes = bincode::serialize(&queue).unwrap();
+    assert_eq!(bincode::deserialize::<Events<()>>(&bytes).unwrap(), queue);
     bytes[11] = 0x40;
-    let error = Format::Bincode.load::<Events<()>>(&bytes).unwrap_err();
+    let error = bincode::deserialize::<Events<()>>(&bytes).unwrap_err();
     assert!(error.to_string().contains("at most 1048576"), "{error}");
 
     queue.extend(std::iter::repeat_n((), 1 << 20));
@@ -200,11 +200,11 @@ fn neither_can_they_claim_events_that_are_large_only_in_memory() {
     }
     let mut queue = Events::new();
     queue.send(());
-    let mut bytes = Format::Bincode.save(&queue);
-    let loaded: Events<Sound> = Format::Bincode.load(&bytes).unwrap();
+    let mut bytes = bincode::serialize(&queue).unwrap();
+    let loaded: Events<Sound> = bincode::deserialize(&bytes).unwrap();
     assert!(loaded.iter().map(|sound| sound.samples).eq([[0; 32]]));
     bytes[6] = 0x0f;
-    assert!(Format::Bincode.load::<Events<Sound>>(&bytes).is_err());
+    assert!(bincode::deserialize::<Events<Sound>>(&bytes).is_err());
 }
 
 #[test]

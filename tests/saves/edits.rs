@@ -4,7 +4,6 @@ use phases::{EventReader, Events, Time, schedule, system};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::formats::Format;
 use crate::ms;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -26,8 +25,8 @@ impl Game {
 
 /// Saves in one version, and loads in another.
 fn upgrade<New: DeserializeOwned>(old: &impl Serialize, game: &Game) -> (New, Game) {
-    let (new, mut game): (New, Game) =
-        Format::Postcard.load(&Format::Postcard.save(&(old, game))).unwrap();
+    let save = postcard::to_allocvec(&(old, game)).unwrap();
+    let (new, mut game): (New, Game) = postcard::from_bytes(&save).unwrap();
     game.log.clear();
     game.other_log.clear();
     (new, game)

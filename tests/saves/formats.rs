@@ -1,4 +1,6 @@
 //! The formats that saves are tried in.
+//!
+//! Each type that goes through `Format` compiles all eight. A test of one format calls that crate.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

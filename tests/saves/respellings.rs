@@ -3,7 +3,6 @@
 use phases::{EventReader, Events, Time, schedule, system};
 use serde::{Deserialize, Serialize};
 
-use crate::formats::Format;
 use crate::ms;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -71,8 +70,8 @@ macro_rules! after_upgrade {
         let mut old = Old::new();
         (0..8).for_each(|_| _ = old.tick(&mut game));
         game.log.clear();
-        let save = Format::Postcard.save(&(old, game));
-        let (mut new, mut game): (New, Game) = Format::Postcard.load(&save).unwrap();
+        let save = postcard::to_allocvec(&(old, game)).unwrap();
+        let (mut new, mut game): (New, Game) = postcard::from_bytes(&save).unwrap();
         (0..8).for_each(|_| _ = new.tick(&mut game));
         game.log.join(" ")
     }};

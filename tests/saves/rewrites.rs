@@ -166,5 +166,6 @@ fn a_flattened_schedule_leaves_its_siblings_their_fields() {
     }
     let kitchen = Kitchen { timers: vec![3], scenes: 2 };
     let flat = Flat { schedule: Save::sample().schedule, kitchen };
-    assert_eq!(Format::Json.load::<Flat>(&Format::Json.save(&flat)).unwrap(), flat);
+    let json = serde_json::to_string(&flat).unwrap();
+    assert_eq!(serde_json::from_str::<Flat>(&json).unwrap(), flat);
 }

@@ -61,8 +61,10 @@ pub fn expect_success(command: &mut Command) -> Printed {
 impl Libraries {
     fn build(name: &str, more_dependencies: &str) -> Self {
         let plugin = Path::new(ROOT).join("tests/fixtures/plugin");
+        // serde turns on syn's default features. With those in every set, the macros are built once.
         let manifest = format!(
             "[workspace]\n[profile.dev]\ndebug = false\nincremental = false\n\
+             [build-dependencies.syn]\nversion = '3'\n\
              [package]\nname = '{name}'\nedition = '2024'\n[lib]\npath = 'lib.rs'\n[dependencies]\n\
              fixture-plugin.path = {plugin:?}\nrayon = '1'\nphases.path = {ROOT:?}\n{more_dependencies}"
         );

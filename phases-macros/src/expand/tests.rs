@@ -409,8 +409,16 @@ fn is_passed_on_unchecked(schedule: &TokenStream) -> bool {
 
 #[test]
 fn mutated_input_gives_an_error_or_valid_code_and_never_a_panic() {
-    let mut rng = Rng::with_seed(3);
-    let (mut refused, rounds) = (0, 500);
+    std::thread::scope(|threads| {
+        for seed in [3, 4] {
+            threads.spawn(move || expand_mutated_inputs(seed));
+        }
+    });
+}
+
+fn expand_mutated_inputs(seed: u64) {
+    let mut rng = Rng::with_seed(seed);
+    let (mut refused, rounds) = (0, 250);
     for round in 0..rounds {
         let mut inputs: Vec<TokenStream> =
             SYSTEMS.iter().flat_map(|(options, item)| [tokens(options), tokens(item)]).collect();
