@@ -41,17 +41,24 @@ impl Case {
 }
 
 /// A schedule with its scripts.
-type Trial = (Spec, [Vec<Action>; SCRIPTS_PER_SCHEDULE]);
+struct Trial {
+    spec: Spec,
+    scripts: [Vec<Action>; SCRIPTS_PER_SCHEDULE],
+    /// What the interpreter logs for each script, by the right rules.
+    traces: [Vec<String>; SCRIPTS_PER_SCHEDULE],
+}
 
 fn trial(rng: &mut Rng, style: Style) -> Trial {
     let spec = grow::spec(rng, style);
     let scripts = std::array::from_fn(|_| script::random(&spec, rng));
-    (spec, scripts)
+    let traces =
+        scripts.each_ref().map(|script| interpreter::run(&spec, script, Way::Unfused, None));
+    Trial { spec, scripts, traces }
 }
 
-fn depends_on(rule: WrongRule, (spec, scripts): &Trial) -> bool {
-    let run = |script: &[Action], rule| interpreter::run(spec, script, Way::Unfused, rule);
-    scripts.iter().any(|script| run(script, None) != run(script, Some(rule)))
+fn depends_on(rule: WrongRule, trial: &Trial) -> bool {
+    let run = |script: &[Action]| interpreter::run(&trial.spec, script, Way::Unfused, Some(rule));
+    trial.scripts.iter().zip(&trial.traces).any(|(script, trace)| run(script) != *trace)
 }
 
 /// Some rules matter in few schedules. Odd and even seeds each search for half of those.
@@ -70,7 +77,8 @@ fn trials(seed: u64) -> Vec<Trial> {
 }
 
 pub fn cases(seed: u64) -> Vec<Case> {
-    let (specs, scripts): (Vec<Spec>, Vec<_>) = trials(seed).into_iter().unzip();
+    let (specs, scripts): (Vec<Spec>, Vec<_>) =
+        trials(seed).into_iter().map(|trial| (trial.spec, trial.scripts)).unzip();
     let mut rng = Rng::with_seed(!seed);
     let maybe_split =
         |spec: &Spec| if rng.bool() { modules::split(spec, &mut rng) } else { spec.clone() };

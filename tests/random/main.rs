@@ -45,6 +45,7 @@ use std::sync::LazyLock;
 use batch::{Case, SCRIPTS_PER_SCHEDULE};
 use interpreter::WrongRule;
 use layout::Layout;
+use rayon::prelude::*;
 use shared::Way;
 use spec::Spec;
 
@@ -154,7 +155,7 @@ fn each_wrong_rule_is_noticed() {
     let is_missed = |&&rule: &&WrongRule| {
         CASES.iter().all(|case| disagreement(case, Way::Unfused, Some(rule)).is_none())
     };
-    let missed: Vec<_> = WrongRule::ALL.iter().filter(is_missed).collect();
+    let missed: Vec<_> = WrongRule::ALL.par_iter().filter(is_missed).collect();
     assert!(missed.is_empty(), "no schedule tells these from the manual's rules: {missed:?}");
 }
 
