@@ -78,9 +78,10 @@ impl Owner {
     };
 
     pub(super) fn new(name: &str, readers: &Readers) -> Self {
-        let starts = name.match_indices("::").map(|(position, _)| position + "::".len());
-        let start = [0].into_iter().chain(starts).find(|start| name.len() - start <= KEPT_BYTES);
-        let kept = &name.as_bytes()[start.unwrap_or(name.len().saturating_sub(KEPT_BYTES))..];
+        // Searching the `str` would link its Unicode tables, which a microcontroller has no room for.
+        let (bytes, earliest) = (name.as_bytes(), name.len().saturating_sub(KEPT_BYTES));
+        let begins_a_segment = |&start: &usize| start == 0 || bytes[..start].ends_with(b"::");
+        let kept = &bytes[(earliest..bytes.len()).find(begins_a_segment).unwrap_or(earliest)..];
         let mut name_end = [0; KEPT_BYTES];
         name_end[..kept.len()].copy_from_slice(kept);
         let name_address = name.as_ptr().addr();
