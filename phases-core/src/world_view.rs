@@ -8,7 +8,7 @@ use hecs::{
 
 use crate::read_only::View;
 
-/// A [`hecs::World`] that can only be read.
+/// A `hecs::World` that can only be read.
 ///
 /// A `&World` can change components, so a render system may not take one. It takes
 /// `world: WorldView` instead, which binds to the field `world: World`.
