@@ -1,5 +1,6 @@
 //! Tests that run the compiler on a program and look at what it makes.
 
+mod capacity;
 mod expansion;
 mod forks;
 mod fusion;
