@@ -15,6 +15,8 @@ use super::list::List;
 use super::reading::Callbacks;
 use super::{EventReader, EventWriter, ReadersOf, Window};
 
+type CursorOf<Q> = Cursor<<<Q as Queue>::Slots as Slots>::Gaps>;
+
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an event queue",
     label = "this needs a field of type `Events<_>` or `FixedEvents<_, N>`"
@@ -36,6 +38,33 @@ pub trait Queue: Sized {
         self.parts().1
     }
 
+    /// The cursors of the `readers`. This belongs to the queue so that its error names the queue's type.
+    #[inline]
+    fn claim<S, const READERS: usize>(
+        cursors: &mut Cursors<Self::Slots>,
+        readers: ReadersOf<S, READERS>,
+    ) -> &mut [CursorOf<Self>] {
+        const {
+            assert!(
+                READERS <= Self::Slots::CAPACITY,
+                "more systems read a `FixedEvents` than it has room for; raise its third parameter, `READERS`"
+            );
+        }
+        cursors.claim(type_name::<S>(), readers.0)
+    }
+
+    /// Moves a reader to `end`, and returns where it was, with its cursor.
+    #[inline(never)]
+    fn mark_read<S, const READERS: usize>(
+        cursors: &mut Cursors<Self::Slots>,
+        readers: ReadersOf<S, READERS>,
+        slot: usize,
+        end: usize,
+    ) -> (usize, &mut CursorOf<Self>) {
+        let cursor = &mut Self::claim(cursors, readers)[slot];
+        (core::mem::replace(&mut cursor.position, end), cursor)
+    }
+
     /// Offers a reader its unread events, all of which then count as read.
     #[inline]
     fn read<S, const READERS: usize>(
@@ -43,8 +72,9 @@ pub trait Queue: Sized {
         readers: ReadersOf<S, READERS>,
         slot: usize,
     ) -> EventReader<'_, Self::Event> {
-        let start = self.mark_read(readers, slot);
-        self.held().within(start..self.held().len(), &self.slots()[slot].gaps)
+        let (held, cursors) = self.parts();
+        let (start, cursor) = Self::mark_read(cursors, readers, slot, held.range().end);
+        held.since(start, &cursor.gaps)
     }
 
     /// The same for a callback. An event counts as read once it is given out.
@@ -54,21 +84,9 @@ pub trait Queue: Sized {
         readers: ReadersOf<S, READERS>,
         slot: usize,
     ) -> Callbacks<'_, Self::Event> {
-        let start = self.mark_read(readers, slot);
         let (held, cursors) = self.parts();
-        let Cursor { position, gaps, .. } = &mut cursors.slots[slot];
-        Callbacks { events: held.within(start..*position, gaps), position }
-    }
-
-    /// Moves a reader to the end, and returns where it was.
-    #[inline(never)]
-    fn mark_read<S, const READERS: usize>(
-        &mut self,
-        readers: ReadersOf<S, READERS>,
-        slot: usize,
-    ) -> usize {
-        let end = self.held().len();
-        core::mem::replace(&mut claim(self, readers)[slot].position, end)
+        let (start, cursor) = Self::mark_read(cursors, readers, slot, held.range().end);
+        Callbacks { events: held.since(start, &cursor.gaps), position: &mut cursor.position }
     }
 
     /// Takes a reader's unread events, to offer them to each element of a loop. Nothing may be
@@ -79,14 +97,19 @@ pub trait Queue: Sized {
         readers: ReadersOf<S, READERS>,
         slot: usize,
     ) -> Window {
-        let start = self.mark_read(readers, slot);
-        Window { slot, start, end: self.held().len() }
+        let end = self.held().len();
+        let (start, _) = Self::mark_read(self.cursors(), readers, slot, end);
+        Window { slot, start, end }
     }
 
     #[inline]
     fn through(&self, Window { slot, start, end }: Window) -> EventReader<'_, Self::Event> {
         match self.slots().get(slot) {
-            Some(cursor) if cursor.position == end => self.held().within(start..end, &cursor.gaps),
+            Some(cursor) if cursor.position == end => {
+                let mut held = self.held();
+                held.end_at(end);
+                held.since(start, &cursor.gaps)
+            }
             _ => EventReader::new(&[]),
         }
     }
@@ -99,7 +122,9 @@ pub trait Queue: Sized {
         slots: Range<usize>,
     ) {
         let end = self.held().len();
-        claim(self, readers)[slots].iter_mut().for_each(|cursor| cursor.position = end);
+        Self::claim(self.cursors(), readers)[slots]
+            .iter_mut()
+            .for_each(|cursor| cursor.position = end);
         if !readers.0.is_output {
             self.release();
         }
@@ -144,8 +169,8 @@ pub trait Queue: Sized {
         readers: ReadersOf<S, READERS>,
         slot: usize,
     ) -> usize {
-        let start = claim(self, readers)[slot].position;
-        self.held().within(start..self.held().len(), &self.slots()[slot].gaps).len()
+        let start = Self::claim(self.cursors(), readers)[slot].position;
+        self.held().since(start, &self.slots()[slot].gaps).len()
     }
 
     /// Takes one of the `left` events of a callback. The callback may have sent to the queue or
@@ -192,7 +217,7 @@ pub trait Queue: Sized {
     /// Lets one of `outputs` know of its readers, so that `drain` leaves them their events.
     #[inline(never)]
     fn output<S, const READERS: usize>(&mut self, readers: ReadersOf<S, READERS>) {
-        claim(self, readers);
+        Self::claim(self.cursors(), readers);
     }
 
     /// The same for one that no system reads. If it was loaded, it must not wait for readers that no
@@ -204,27 +229,13 @@ pub trait Queue: Sized {
     }
 }
 
-#[inline]
-fn claim<Q: Queue, S, const READERS: usize>(
-    queue: &mut Q,
-    readers: ReadersOf<S, READERS>,
-) -> &mut [Cursor<<Q::Slots as Slots>::Gaps>] {
-    const {
-        assert!(
-            READERS <= Q::Slots::CAPACITY,
-            "more systems read a `FixedEvents` than it has room for; raise its third parameter, `READERS`"
-        );
-    }
-    queue.cursors().claim(type_name::<S>(), readers.0)
-}
-
 fn pass_over<Q: Queue, S, const READERS: usize>(
     queue: &mut Q,
     readers: ReadersOf<S, READERS>,
     slots: Range<usize>,
     start: fn(&Cursors<Q::Slots>) -> usize,
 ) {
-    claim(queue, readers);
+    Q::claim(queue.cursors(), readers);
     for slot in slots {
         let len = queue.held().len();
         queue.close_gaps();

@@ -27,8 +27,8 @@ pub struct EventReader<'q, T> {
     events: Stored<'q, T>,
     /// The position in the queue at which they end.
     end: usize,
-    /// These events are left out. The list never changes, so that the compiler can make a plain loop
-    /// for a reader with none.
+    /// These events are left out, and the first event is never one of them. The list never changes, so
+    /// that the compiler can make a plain loop for a reader with none.
     gaps: &'q [Gap],
 }
 
@@ -60,11 +60,10 @@ impl<'q, T> EventReader<'q, T> {
         Self { events: Stored::Slots(slots.iter()), end: slots.len(), gaps: &[] }
     }
 
-    /// Of all the events that a queue holds, those in `range` and in none of the `gaps`.
+    /// Of all the events that a queue holds, those from `start` on that are in none of the `gaps`.
     #[inline]
-    pub(super) fn within(mut self, range: Range<usize>, gaps: &'q [Gap]) -> Self {
-        self.end_at(range.end);
-        self.cut_front(range.start);
+    pub(super) fn since(mut self, start: usize, gaps: &'q [Gap]) -> Self {
+        self.cut_front(start);
         Self { gaps, ..self }
     }
 
@@ -77,7 +76,7 @@ impl<'q, T> EventReader<'q, T> {
 
     /// The positions of the events that are left, with those in gaps.
     #[inline]
-    fn range(&self) -> Range<usize> {
+    pub(super) fn range(&self) -> Range<usize> {
         let len = match &self.events {
             Stored::Plain(events) => events.len(),
             Stored::Slots(slots) => slots.len(),
@@ -86,31 +85,46 @@ impl<'q, T> EventReader<'q, T> {
     }
 
     #[inline]
-    pub(super) fn next_position(&self) -> usize {
-        let start = self.range().start;
-        if self.gaps.is_empty() { start } else { after_gap(self.gaps, start) }
-    }
-
-    /// Keeps a part of the events that are left.
-    #[inline]
-    fn keep(&mut self, part: Range<usize>) {
+    fn cut_front(&mut self, count: usize) {
         match &mut self.events {
-            Stored::Plain(events) => *events = events.as_slice()[part].iter(),
-            Stored::Slots(slots) => *slots = slots.as_slice()[part].iter(),
+            Stored::Plain(events) => *events = without_first(events, count),
+            Stored::Slots(slots) => *slots = without_first(slots, count),
         }
     }
 
+    /// Leaves out the events from the position `end` on.
     #[inline]
-    fn cut_front(&mut self, count: usize) {
-        let len = self.range().len();
-        self.keep(count.min(len)..len);
-    }
-
-    #[inline]
-    fn end_at(&mut self, end: usize) {
-        self.keep(0..self.range().len().saturating_sub(self.end - end));
+    pub(super) fn end_at(&mut self, end: usize) {
+        let len = self.range().len().saturating_sub(self.end - end);
+        match &mut self.events {
+            Stored::Plain(events) => *events = events.as_slice()[..len].iter(),
+            Stored::Slots(slots) => *slots = slots.as_slice()[..len].iter(),
+        }
         self.end = end;
     }
+}
+
+#[inline]
+fn without_first<'q, E>(items: &slice::Iter<'q, E>, count: usize) -> slice::Iter<'q, E> {
+    items.as_slice().get(count..).unwrap_or_default().iter()
+}
+
+/// Takes the first of the `items`, which end at the position `end`, and passes the gap after it.
+#[inline]
+fn take_first<'q, E>(items: &mut slice::Iter<'q, E>, end: usize, gaps: &[Gap]) -> Option<&'q E> {
+    // Out of line, because every loop over events would hold a copy.
+    #[cold]
+    #[inline(never)]
+    fn pass_gap<'q, E>(items: slice::Iter<'q, E>, end: usize, gaps: &[Gap]) -> slice::Iter<'q, E> {
+        let start = end - items.len();
+        without_first(&items, after_gap(gaps, start) - start)
+    }
+
+    let first = items.next()?;
+    if !gaps.is_empty() {
+        *items = pass_gap(items.clone(), end, gaps);
+    }
+    Some(first)
 }
 
 impl<'q, T> Iterator for EventReader<'q, T> {
@@ -118,12 +132,9 @@ impl<'q, T> Iterator for EventReader<'q, T> {
 
     #[inline]
     fn next(&mut self) -> Option<&'q T> {
-        if !self.gaps.is_empty() {
-            self.cut_front(self.next_position() - self.range().start);
-        }
         match &mut self.events {
-            Stored::Plain(events) => events.next(),
-            Stored::Slots(slots) => slots.next()?.as_ref(),
+            Stored::Plain(events) => take_first(events, self.end, self.gaps),
+            Stored::Slots(slots) => take_first(slots, self.end, self.gaps)?.as_ref(),
         }
     }
 
@@ -192,20 +203,23 @@ mod tests {
         for _ in 0..2000 {
             let end = rng.usize(..=9);
             let start = rng.usize(..=end);
-            let is_left_out = plain.map(|_| rng.bool());
+            let is_left_out = plain.map(|event| event != start && rng.bool());
             let runs = plain.chunk_by(|&a, &b| is_left_out[a] == is_left_out[b]);
             let gaps = runs.filter(|run| is_left_out[run[0]]).map(|run| run[0]..run[0] + run.len());
             let gaps: std::vec::Vec<Gap> = gaps.collect();
             let mut model: VecDeque<usize> =
                 (start..end).filter(|&event| !is_left_out[event]).collect();
-            let all =
+            let mut all =
                 if rng.bool() { EventReader::new(&plain) } else { EventReader::of_slots(&slots) };
-            let mut reader = all.within(start..end, &gaps);
+            all.end_at(end);
+            let mut reader = all.since(start, &gaps);
             for _ in 0..8 {
                 assert_eq!(
                     (reader.len(), reader.clone().sum()),
                     (model.len(), model.iter().sum::<usize>())
                 );
+                // A callback that ends early is put back to this position.
+                assert_eq!(reader.range().next(), model.front().copied());
                 match rng.usize(..5) {
                     3 => assert_eq!(reader.next().copied(), model.pop_front()),
                     4 => assert_eq!(reader.next_back().copied(), model.pop_back()),

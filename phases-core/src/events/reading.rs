@@ -21,9 +21,11 @@ impl<'q, T> Iterator for Callbacks<'q, T> {
 }
 
 impl<T> Drop for Callbacks<'_, T> {
+    // Any more code here would not be inlined where a panic unwinds, and then each loop would keep its
+    // iterator in memory.
     #[inline]
     fn drop(&mut self) {
-        *self.position = self.events.next_position();
+        *self.position -= self.events.range().len();
     }
 }
 
