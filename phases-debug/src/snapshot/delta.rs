@@ -84,6 +84,7 @@ struct Edit<'a> {
 }
 
 /// Takes the first edit off `delta`. The edit before it has kept the old bytes up to `end`.
+#[inline]
 fn take_edit<'a>(delta: &mut &'a [u8], end: usize) -> Option<Edit<'a>> {
     let ([to_drop, to_keep, new_len], rest) =
         postcard::take_from_bytes::<[usize; 3]>(delta).ok()?;

@@ -59,12 +59,11 @@ impl Snapshot {
 
     #[inline]
     fn put<const N: usize>(&mut self, marker: Marker, data: [u8; N]) -> Outcome {
-        self.bytes.push(marker.to_u8());
-        self.bytes.extend_from_slice(&data);
+        self.bytes.extend([marker.to_u8()].into_iter().chain(data));
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn put_text(&mut self, text: &str) -> Outcome {
         match u8::try_from(text.len()) {
             Ok(len @ ..32) => self.put(Marker::FixStr(len), [])?,
@@ -94,6 +93,7 @@ impl Snapshot {
         Ok(Open { start: self.bytes.len(), snapshot: self, count: 0, is_collection })
     }
 
+    #[inline]
     pub fn open_struct(&mut self) -> Result<Open<'_>, Error> {
         self.open(Marker::Map32, false)
     }
@@ -147,7 +147,7 @@ pub(crate) struct Open<'a> {
 }
 
 impl Open<'_> {
-    #[inline]
+    #[inline(always)]
     fn item<T: Serialize + ?Sized>(&mut self, value: &T) -> Outcome {
         if self.snapshot.open_collections == 0 {
             self.snapshot.sections.push(self.snapshot.bytes.len());
@@ -156,7 +156,8 @@ impl Open<'_> {
         value.serialize(&mut *self.snapshot)
     }
 
-    #[inline]
+    /// Where this is inlined the name is a constant, which takes no call to copy.
+    #[inline(always)]
     pub fn field<T: Serialize + ?Sized>(&mut self, name: &str, value: &T) -> Outcome {
         self.snapshot.put_text(name)?;
         self.item(value)
@@ -352,7 +353,7 @@ macro_rules! parts {
             type Ok = ();
             type Error = Error;
 
-            #[inline]
+            #[inline(always)]
             fn $method<T: Serialize + ?Sized>(&mut self, $($name: &'static str,)? value: &T) -> Outcome {
                 self.$own($($name,)? value)
             }
