@@ -209,6 +209,20 @@ fn a_nested_schedule_reads_all_that_the_outer_one_sends() {
 }
 
 #[test]
+#[should_panic(expected = "reads too")]
+fn two_schedules_of_one_name_cannot_share_a_queue() {
+    let mut game = Game::default();
+    macro_rules! tick_a_new_schedule {
+        () => {{
+            schedule! { struct Loop { state: Game, systems: [hear] } }
+            Loop::new().tick(&mut game);
+        }};
+    }
+    tick_a_new_schedule!();
+    tick_a_new_schedule!();
+}
+
+#[test]
 fn a_full_queue_counts_what_it_refused() {
     #[system]
     fn send_three(#[from(0)] keys: EventWriter<u8>) {

@@ -46,7 +46,7 @@ impl<S: Slots> Cursors<S> {
 
     #[cold]
     fn change_owner(&mut self, name: &str, readers: &Readers) {
-        self.owner.require(name);
+        self.owner.require(name, readers);
         let is_moved = self.owner.exists() && self.owner.key.build == readers.key.build;
         // The queue was moved here from a place with other readers, which have no say here.
         if is_moved && self.slots.len() != readers.names.len() {

@@ -38,6 +38,8 @@ pub(super) struct Names {
     pub sequences: BTreeMap<SequenceId, Constant>,
     pub timers: IdVec<TimerId, Constant>,
     pub queues: IdVec<QueueId, Constant>,
+    /// The path of the schedule's module, by which a queue knows its schedule.
+    module: Constant,
     /// Each arm goes by its first system.
     arms: BTreeMap<Arm, String>,
 }
@@ -110,6 +112,7 @@ impl Names {
             let place = readers.first().map(|reader| reader.place.to_string()).unwrap_or_default();
             namer.constant(last_word(&place))
         });
+        let module = namer.constant("module");
         let mut arms = BTreeMap::new();
         for call in calls.iter() {
             for &arm in &call.arms {
@@ -118,7 +121,7 @@ impl Names {
         }
         let mut namer = Namer::default();
         arms.values_mut().for_each(|system| *system = namer.unique(system));
-        Self { flags, sequences, timers, queues, arms }
+        Self { flags, sequences, timers, queues, module, arms }
     }
 
     /// The associated constants.
@@ -131,16 +134,25 @@ impl Names {
             quote!(const #name: ::core::primitive::usize = #index;)
         });
         let SavedNames { readers, build, .. } = &generator.report.saved_names;
+        let Constant(module) = &self.module;
+        let module_definition = self.queues.iter().next().map(|_| {
+            quote! {
+                const #module: &'static &'static ::core::primitive::str = {
+                    static PATH: &::core::primitive::str = ::core::module_path!();
+                    &PATH
+                };
+            }
+        });
         let queues = self.queues.with_ids().map(|(queue, Constant(name))| {
             let count = number(readers[queue].len());
             let names = readers[queue].iter().copied().map(Literal::u128_unsuffixed);
             let is_output = generator.program.readers[queue].iter().any(|reader| reader.is_output);
             quote! {
                 const #name: __phases::ReadersOf<Self, #count> =
-                    __phases::ReadersOf::new(&__phases::Readers::new(#build, #queue, #is_output, &[#(#names),*]));
+                    __phases::ReadersOf::new(&__phases::Readers::new(Self::#module, #build, #queue, #is_output, &[#(#names),*]));
             }
         });
-        numbers.chain(queues).collect()
+        numbers.chain(module_definition).chain(queues).collect()
     }
 
     pub fn local(&self, local: &Local) -> Ident {
