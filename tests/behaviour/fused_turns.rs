@@ -155,6 +155,28 @@ fn each_chunk_goes_through_all_steps_and_the_loop_in_it_stays_inside_them() {
 }
 
 #[test]
+fn an_inner_loop_with_steps_takes_its_own_elements_through_them() {
+    schedule! {
+        struct Loop {
+            state: Game,
+            rate: 10,
+            systems: [
+                #[fused(steps)]
+                for room in state.rooms {
+                    #[order(Movement)] other,
+                    #[fused(steps)] for item in room { #[order(Movement)] visit::<'m'>, #[order(Collision)] visit::<'c'> },
+                },
+            ],
+        }
+    }
+    let (mut run, mut game) = (Loop::new(), game());
+    run.update(&mut game, ms(50));
+    assert_eq!(order(&game), "");
+    run.update(&mut game, ms(150));
+    assert_eq!(order(&game), "m1 c1 m1 c1 m2 c2 m2 c2 other other m3 c3 m3 c3 other other");
+}
+
+#[test]
 fn each_step_and_substep_has_the_time_that_it_has_unfused() {
     #[system(order = Solve)]
     fn keep(seen: &mut Vec<Time>, time: Time) {

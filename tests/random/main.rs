@@ -192,6 +192,14 @@ fn several_schedules_have_each_kind_of_fusing() {
     };
     let count = schedules().filter(stands_later).count();
     assert!(count >= 3, "only {count} loops stand later than their first system");
+    let nests_steps = |case: &&Case| {
+        Layout::new(&case.spec, None).unwrap().calls.iter().any(|call| {
+            let loops = call.arms.iter().filter_map(layout::Arm::as_loop);
+            loops.filter(|header| header.fused.is_some() && header.goes_through_steps).count() > 1
+        })
+    };
+    let count = schedules().filter(nests_steps).count();
+    assert!(count >= 3, "only {count} schedules take an inner loop through the steps");
 }
 
 #[test]

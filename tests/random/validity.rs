@@ -164,13 +164,15 @@ fn block_is_valid(arms: &[Arm]) -> bool {
     }
 }
 
-/// A loop with `steps` is an outermost one, and has a system in the steps.
+/// A loop with `steps` is inside no loop without it, and has a system in the steps.
 fn has_its_steps(layout: &Layout, arms: &[Arm]) -> bool {
     let (own, outer) = arms.split_last().unwrap();
     let is_of_steps =
         |call: &Call| call.is_in(own.number) && layout.phases[call.phase].runs == Runs::InStep;
+    let mut outer_loops = outer.iter().filter_map(Arm::as_loop);
     !own.as_loop().is_some_and(|header| header.goes_through_steps)
-        || outer.iter().all(|arm| arm.as_loop().is_none()) && layout.calls.iter().any(is_of_steps)
+        || outer_loops.all(|header| header.goes_through_steps)
+            && layout.calls.iter().any(is_of_steps)
 }
 
 /// The numbers that the header of an arm's block reads.

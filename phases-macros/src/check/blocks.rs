@@ -61,13 +61,11 @@ fn check_loop(block: &Block, loop_block: &LoopBlock, blocks: &Blocks) -> Result<
             let help = "the outer loop runs once for each phase; put `#[fused]` on it too";
             return Err(Mistake::new(span, "a loop cannot be fused inside one that is not", help));
         }
-        if outer.as_loop().is_some() && fusion == Fusion::Steps {
-            let help = "put `steps` on the outer loop; this one then runs inside each step";
-            return Err(Mistake::new(
-                span,
-                "only an outermost loop can be fused through the steps",
-                help,
-            ));
+        let outer_fusion = outer.as_loop().and_then(|outer| outer.fused);
+        if fusion == Fusion::Steps && outer_fusion.is_some_and(|(outer, _)| outer != fusion) {
+            let problem = "a loop cannot be fused through the steps inside one that is not";
+            let help = "the outer loop runs once for each step; put `steps` on it too";
+            return Err(Mistake::new(span, problem, help));
         }
     }
     Ok(())

@@ -2,7 +2,7 @@
 
 use crate::effects::{Access, AccessKind, Cause, Effects};
 use crate::ids::{BlockId, CallId};
-use crate::ir::{Arm, Code, For, If, Local, Statement, Test, calls_in};
+use crate::ir::{Arm, Code, For, If, Local, Repetition, Statement, Test, calls_in};
 use crate::model::Variable;
 
 /// What a check for a scene change may do.
@@ -137,8 +137,10 @@ impl<'a> Timeline<'a> {
     }
 
     pub fn is_in_steps(&self, position: usize) -> bool {
-        self.all_around(position)
-            .any(|outer| matches!(self.events[outer].statement, Statement::Steps(_)))
+        self.all_around(position).any(|outer| {
+            let outer = self.events[outer].statement;
+            matches!(outer, Statement::Steps(_) | Statement::Turns(Repetition::Steps, _))
+        })
     }
 
     /// The passes of one innermost `repeat`, or all if they are in none.
