@@ -26,7 +26,7 @@ from races import (
 PAGE = HERE.parent / "docs/benchmarks.md"
 SIZES: list[int] = [100_000, 2_000_000]
 ECSS: list[str] = ["bevy_ecs", "hecs", "legion", "shipyard"]
-RECOMMENDED: str = "phases, chunks of columns"
+FASTEST: str = "phases, chunks in tiles"
 
 
 def publish(name: str, table: Table) -> None:
@@ -68,7 +68,7 @@ def particles() -> None:
     workloads = list(titles)
     samples = sample("peers", workloads)
     native = Samples([Program.release("peers", "-Ctarget-cpu=native").race(workloads)])
-    compared = [RECOMMENDED, "phases, structs", "bevy_ecs, merged by hand"]
+    compared = [FASTEST, "phases, chunks of columns", "phases, structs", "bevy_ecs, merged by hand"]
 
     def row(title: str, source: Samples, contender: str) -> list[str]:
         return [title, *(with_range(speeds(source, workload, contender), "×") for workload in workloads)]
@@ -78,8 +78,8 @@ def particles() -> None:
 
     header = ["", *titles.values()]
     rows = [row(contender, samples, contender) for contender in [*compared, "the limit"]]
-    publish("particles", [header, *rows, row("chunks of columns, all built with `target-cpu=native`", native, RECOMMENDED)])
-    publish("particle times", [header, *map(time_row, [RECOMMENDED, *ECSS])])
+    publish("particles", [header, *rows, row("chunks in tiles, all built with `target-cpu=native`", native, FASTEST)])
+    publish("particle times", [header, *map(time_row, [FASTEST, *ECSS])])
     bars = {
         title: {
             **{contender: statistics.median(speeds(samples, workload, contender)) for contender in compared},

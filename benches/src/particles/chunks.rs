@@ -9,7 +9,7 @@ use crate::measure::Contender;
 use crate::wide::{widest, widest_by_pulp};
 
 /// It divides every size that is measured, and is no multiple of a page.
-const CHUNK: usize = 4000;
+pub const CHUNK: usize = 4000;
 
 #[derive(Soars)]
 #[soa_array]

@@ -11,6 +11,7 @@ mod structs;
 mod systems;
 #[cfg(feature = "parallel")]
 pub mod threads;
+mod tiles;
 
 use crate::measure::Contender;
 
@@ -34,6 +35,7 @@ pub fn against_ecs(size: Size) -> Vec<Contender> {
     in_any_order(
         size,
         &[
+            tiles::tiled,
             chunks::recommended,
             structs::wide,
             chunks::limit,

@@ -8,6 +8,7 @@ use soa_rs::AsMutSlice;
 
 use super::chunks::{self, Chunk, ParticleRefMut, checksum};
 use super::data::on_components;
+use super::tiles::{tiled, tiles};
 use super::{Size, bevy, in_any_order, scheduled, systems};
 use crate::measure::Contender;
 use crate::wide::widest;
@@ -20,9 +21,12 @@ schedule! {
         systems: [
             #[fused(steps)]
             parallel for Chunk(chunk) in state.par_iter_mut() {
-                #[fused]
-                for ParticleRefMut { x, y, z, vx, vy, vz, life, alpha, .. } in chunk.as_mut_slice().iter_mut() {
-                    systems::all,
+                #[fused(steps)]
+                for tile in tiles(chunk.as_mut_slice(), &mut Default::default()) {
+                    #[fused]
+                    for ParticleRefMut { x, y, z, vx, vy, vz, life, alpha, .. } in tile.iter_mut() {
+                        systems::all,
+                    },
                 },
             },
         ],
@@ -49,6 +53,6 @@ fn bevy_forked(size: Size) -> Contender {
 
 pub fn contenders(size: Size) -> Vec<Contender> {
     bevy_tasks::ComputeTaskPool::get_or_init(bevy_tasks::TaskPool::default);
-    let one_thread = |size| chunks::recommended(size).named("phases, one thread");
+    let one_thread = |size| tiled(size).named("phases, one thread");
     in_any_order(size, &[forked, one_thread, bevy_forked])
 }

@@ -4,17 +4,19 @@ use std::hint::select_unpredictable;
 
 use phases::{Time, group, schedule, system};
 use rayon::prelude::*;
-use soa_rs::{AsMutSlice, AsSlice, Soars};
+use soa_rs::{AsMutSlice, AsSlice, SliceMut, Soars};
 
 pub const WIDTH: usize = 960;
 pub const HEIGHT: usize = 540;
 /// The particles in a chunk.
 pub const CHUNK: usize = 4000;
+/// The particles in a tile, which fits the first cache. It divides a chunk.
+const TILE: usize = 160;
 /// Four steps in a frame of 60 Hz.
 const RATE: u32 = 240;
 
 schedule! {
-    /// Each chunk goes through all systems and all steps at once, on the widest vector instructions.
+    /// Each tile goes through all systems and all steps at once, on the widest vector instructions.
     pub struct Fused {
         state: Fountain,
         target: Vec<u8>,
@@ -23,8 +25,10 @@ schedule! {
         systems: [
             #[fused(steps)]
             parallel for Chunk(chunk) in state.chunks.par_iter_mut() {
-                #[fused]
-                for ParticleRefMut { x, y, vx, vy, life, aim } in chunk.as_mut_slice().iter_mut() { motion },
+                #[fused(steps)]
+                for tile in tiles(chunk.as_mut_slice(), &mut Default::default()) {
+                    #[fused] for ParticleRefMut { x, y, vx, vy, life, aim } in tile.iter_mut() { motion },
+                },
             },
             for Chunk(chunk) in state.chunks {
                 for ParticleRef { x, y, .. } in chunk.as_slice().iter() { plot },
@@ -71,6 +75,22 @@ struct Particle {
 #[derive(PartialEq)]
 #[repr(align(64))]
 struct Chunk(ParticleArray<CHUNK>);
+
+type Tile<'a> = SliceMut<'a, Particle>;
+
+/// soa-rs splits only a slice that stays borrowed, so `rests` holds what is left after each tile.
+#[inline(always)]
+fn tiles<'a>(
+    chunk: Tile<'a>,
+    rests: &'a mut [Option<Tile<'a>>; CHUNK / TILE],
+) -> impl Iterator<Item = Tile<'a>> {
+    const { assert!(CHUNK.is_multiple_of(TILE)) };
+    rests.iter_mut().scan(Some(chunk), |rest, slot| {
+        let (tile, later) = slot.insert(rest.take()?).split_at_mut(TILE);
+        *rest = Some(later);
+        Some(tile)
+    })
+}
 
 #[derive(Default, PartialEq)]
 pub struct Fountain {
