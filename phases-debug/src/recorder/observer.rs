@@ -22,8 +22,11 @@ impl<S: ?Sized> Observer<S> for Recorder<S> {
     fn begin(&mut self, method: Method, clock: &Clock, state: &S) {
         self.unseen(|this, now| {
             // A system that has panicked got no `after`, and its method no `end`.
-            if let Some(entry) = this.running.take() {
-                this.end_run(Entry { has_failed: true, ..entry }, state);
+            match this.running.take().map(|entry| Entry { has_failed: true, ..entry }) {
+                // It only borrowed the state, so what has changed since is the caller's.
+                Some(entry) if entry.is_rendering => this.push(entry),
+                Some(entry) => this.end_run(entry, state),
+                None => {}
             }
             this.method = Some(method).filter(|&method| method == Method::Update);
             if method == Method::Update || this.frames_begun == 0 {

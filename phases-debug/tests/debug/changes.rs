@@ -211,6 +211,28 @@ fn a_system_that_fails_or_panics_keeps_its_changes() {
 }
 
 #[test]
+fn a_render_system_that_panics_is_not_blamed_for_what_the_caller_does_next() {
+    #[system(order = Render)]
+    fn stumble(#[state] _count: &u8) {
+        resume_unwind(Box::new(()))
+    }
+    schedule! { struct Loop { state: u8, observe: true, systems: [stumble] } }
+    let (mut run, mut count, mut recorder) = (Loop::new(), 0, Recorder::new());
+    for _ in 0..2 {
+        run.tick_with(&mut count, &mut recorder);
+        _ = catch_unwind(AssertUnwindSafe(|| run.render_with(&count, &mut recorder)));
+        count += 1;
+    }
+    let recording = recorder.finish();
+    let runs = recording.frames().flat_map(|frame| frame.runs());
+    let seen = runs.map(|run| (run.system().to_owned(), run.has_failed(), run.changes().len()));
+    assert_eq!(
+        Vec::from_iter(seen),
+        [("stumble".into(), true, 0), ("the caller".into(), false, 1)]
+    );
+}
+
+#[test]
 fn a_frames_time_is_that_of_its_systems() {
     #[system]
     fn nap(#[state] millis: &u64) {
