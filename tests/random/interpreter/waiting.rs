@@ -3,10 +3,22 @@
 
 use super::{Failure, Interpreter, Pass, WrongRule};
 use crate::clock::Time;
-use crate::layout::Call;
+use crate::layout::{Arm, Call};
 use crate::phase_order::{Phase, Runs, Turns};
 use crate::queue::Hazard;
-use crate::spec::{ParamKind, Place, Subject};
+use crate::spec::{Elements, Iteration, ParamKind, Place, Subject};
+
+/// The macro cannot tell which part of a unit the name from an unknown iterator is.
+fn changes_any_part_of_a_unit(call: &Call) -> bool {
+    let is_unknown = |arm: &Arm| {
+        arm.as_loop().is_some_and(|one| one.over == Elements::Units(Iteration::Unknown))
+    };
+    let changes = |arm: &Arm| {
+        let mut names = [Place::Unit(0), Place::Unit(1), Place::Part].into_iter();
+        names.any(|name| call.changes(name, arm.number))
+    };
+    call.arms.iter().any(is_unknown) && call.arms.iter().any(changes)
+}
 
 impl Interpreter<'_> {
     /// The calls that can send to a queue of `reader`.
@@ -14,7 +26,9 @@ impl Interpreter<'_> {
         let scene = self.layout.calls[reader].variant(Subject::Scene);
         self.layout.calls.iter().filter(move |call| {
             let is_same = queue != Place::Inbox || call.variant(Subject::Scene) == scene;
-            call.takes(ParamKind::WholeState) || is_same && call.sends_to(queue)
+            call.takes(ParamKind::WholeState)
+                || is_same && call.sends_to(queue)
+                || queue == Place::Mail && changes_any_part_of_a_unit(call)
         })
     }
 
