@@ -211,3 +211,41 @@ fn a_lock_is_fine_unless_two_unordered_systems_can_reach_it() {
     assert_eq!(calls.into_inner().unwrap(), 3);
     assert_eq!(beside(Loop::PLAN)[0], [1, 2, 3]);
 }
+
+/// In one closure, `bump` and `sum` would borrow the whole pair mutably.
+#[test]
+fn a_reader_of_a_part_runs_beside_a_writer_of_another_and_not_beside_a_reader_of_both() {
+    #[system]
+    fn sum(to: &mut u32, pair: &(u32, u32)) {
+        *to = pair.0 + pair.1;
+    }
+    #[derive(Default)]
+    struct Pairs {
+        pair: (u32, u32),
+        total: u32,
+        copy: u32,
+    }
+    schedule! {
+        struct Loop {
+            state: Pairs,
+            join: rayon::join,
+            systems: [parallel { bump(to = pair.0), add(to = copy, from = pair.1), sum(to = total) }],
+        }
+    }
+    schedule! {
+        struct InOneTask {
+            state: Pairs,
+            join: rayon::join,
+            systems: [parallel {
+                if state.total > 0 { bump(to = pair.0), sum(to = total) },
+                add(to = copy, from = pair.1),
+            }],
+        }
+    }
+    let mut game = Pairs { pair: (1, 10), ..Pairs::default() };
+    Loop::new().tick(&mut game);
+    assert_eq!((game.total, game.copy), (12, 11));
+    assert_eq!(beside(Loop::PLAN), [vec![1], vec![0], vec![]]);
+    InOneTask::new().tick(&mut game);
+    assert_eq!((game.total, game.copy), (13, 22));
+}

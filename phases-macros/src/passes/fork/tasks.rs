@@ -45,17 +45,30 @@ pub(super) struct Waits {
 struct Borrowers {
     all: BitSet,
     exclusive: BitSet,
+    /// How many of the places that any task writes overlap this one.
+    written_parts: usize,
 }
 
 impl Waits {
     pub fn new(tasks: &[Task], order: &PhaseOrder<'_>) -> Self {
+        let mut written = PlaceMap::<()>::default();
+        for access in tasks.iter().flat_map(|task| &task.accesses).filter(|one| one.is_exclusive())
+        {
+            written.entry(&captured(&access.place));
+        }
+        let written_parts = |place: &Location| written.overlapping(place).count();
         let mut borrowers = PlaceMap::<Borrowers>::default();
         let mut direct: Vec<BitSet> = Vec::new();
         for (number, task) in tasks.iter().enumerate() {
             let mut conflicts = constrained_before(task, &tasks[..number], order);
             for access in &task.accesses {
-                for (_, others) in borrowers.overlapping(&captured(&access.place)) {
-                    conflicts.insert_all(if access.is_exclusive() {
+                let place = captured(&access.place);
+                let parts = written_parts(&place);
+                for (_, others) in borrowers.overlapping(&place) {
+                    // A closure that reads `a` and writes `a.x` takes all of `a` by `&mut`. So
+                    // the reader of `a` cannot run beside one of `a.y`.
+                    let may_be_widened = others.written_parts != parts;
+                    conflicts.insert_all(if access.is_exclusive() || may_be_widened {
                         &others.all
                     } else {
                         &others.exclusive
@@ -63,7 +76,9 @@ impl Waits {
                 }
             }
             for access in &task.accesses {
-                let entry = borrowers.entry(&captured(&access.place));
+                let place = captured(&access.place);
+                let entry = borrowers.entry(&place);
+                entry.written_parts = written_parts(&place);
                 entry.all.insert(number);
                 if access.is_exclusive() {
                     entry.exclusive.insert(number);
