@@ -8,10 +8,12 @@ use crate::phase_order::{Phase, Runs, Turns};
 use crate::queue::Hazard;
 use crate::spec::{Elements, Iteration, ParamKind, Place, Subject};
 
-/// The macro cannot tell which part of a unit the name from an unknown iterator is.
+/// The macro cannot tell which part of a unit a name is that comes from any iterator but `iter_mut`.
 fn changes_any_part_of_a_unit(call: &Call) -> bool {
     let is_unknown = |arm: &Arm| {
-        arm.as_loop().is_some_and(|one| one.over == Elements::Units(Iteration::Unknown))
+        arm.as_loop().is_some_and(|one| {
+            matches!(one.over, Elements::Units(Iteration::Unknown | Iteration::Filtered))
+        })
     };
     let changes = |arm: &Arm| {
         let mut names = [Place::Unit(0), Place::Unit(1), Place::Part].into_iter();
