@@ -8,6 +8,9 @@ const WRONG: u64 = 777_777;
 /// How many more numbers are written before the wrong one. Only a system with a number to write counts.
 static WRITES_LEFT: Mutex<Option<u32>> = Mutex::new(None);
 
+/// The clock's steps have been set since a method last ended.
+static HAS_JUMPED: Mutex<bool> = Mutex::new(false);
+
 fn planted(value: u64) -> u64 {
     let mut left = WRITES_LEFT.lock().unwrap();
     let is_due = *left == Some(0);
@@ -50,24 +53,25 @@ impl Watch {
     }
 }
 
-/// Follows a script with `recorder` watching. Returns the bug, if one was planted in the state.
+/// Follows a script with `recorder` watching. The result has the bug, if one was planted in the state.
 fn recorded(
     new: fn(Way) -> Box<dyn Schedule>,
     script: impl IntoIterator<Item = Action>,
     bug_after: Option<u32>,
     recorder: &mut Recorder<Game>,
-) -> Option<Bug> {
+) -> Watch {
     *WRITES_LEFT.lock().unwrap() = bug_after;
+    *HAS_JUMPED.lock().unwrap() = false;
     let watch = Watch {
         recorder: Some(std::mem::take(recorder)),
         awaits_bug: bug_after.is_some(),
         ..Watch::default()
     };
-    let watch = play(new(Way::Observed), Way::Observed, &Vec::from_iter(script), watch);
-    *recorder = watch.recorder.unwrap();
+    let mut watch = play(new(Way::Observed), Way::Observed, &Vec::from_iter(script), watch);
+    *recorder = watch.recorder.take().unwrap();
     *WRITES_LEFT.lock().unwrap() = None;
     TRACE.lock().unwrap().clear();
-    watch.bug
+    watch
 }
 
 /// A line for each verdict. That of a wrong one begins with `wrong`.
@@ -132,21 +136,24 @@ fn verdicts(
     };
     let record = |bug_after: Option<u32>| {
         let mut recorder = Recorder::new();
-        let bug = recorded(
+        let watch = recorded(
             new,
             script.iter().copied().filter(|one| !goes_back(one)),
             bug_after,
             &mut recorder,
         );
-        (recorder.finish(), bug)
+        (recorder.finish(), watch)
     };
-    let (plain, _) = record(None);
+    let (plain, Watch { seems_rolled_back, .. }) = record(None);
     lines.push(match plain.compare(&record(None).0) {
         Comparison::Same { .. } => "same".into(),
         other => format!("wrong: {other:?}"),
     });
     for bug_after in [0, 3, 11, 40] {
-        let (faulty, Some(bug)) = record(Some(bug_after)) else { continue };
+        let (faulty, watch) = record(Some(bug_after));
+        let Some(bug) = watch.bug.filter(|_| !seems_rolled_back && !watch.seems_rolled_back) else {
+            continue;
+        };
         let found = plain.first_difference(&faulty);
         let is_right = found.as_ref().is_some_and(|found| {
             let is_of_run = |name: &str| bug.run.systems().any(|one| one.name() == name);

@@ -140,6 +140,7 @@ fn nanos(duration: Duration) -> u64 {
 phases::schedule! { struct Fresh { state: (), rate: 50, systems: [] } }
 
 fn control(clock: &mut Clock, control: Control) {
+    *HAS_JUMPED.lock().unwrap() |= matches!(control, Control::SetSteps(_) | Control::Replace);
     match control {
         Control::Pause => clock.pause(),
         Control::Resume => clock.resume(),
@@ -211,6 +212,9 @@ struct Watch {
     recorder: Option<Recorder<Game>>,
     awaits_bug: bool,
     bug: Option<Bug>,
+    /// The clock has jumped outside an update that ended. A recorder must take that for a rollback, also
+    /// where a system did it before a panic.
+    seems_rolled_back: bool,
 }
 
 impl Watch {
@@ -258,10 +262,12 @@ impl<State: Borrow<Game>> Observer<State> for Watch {
     }
 
     fn begin(&mut self, method: Method, clock: &Clock, state: &State) {
+        self.seems_rolled_back |= *HAS_JUMPED.lock().unwrap();
         self.recorder.begin(method, clock, state.borrow());
     }
 
     fn end(&mut self, method: Method, clock: &Clock, state: &State) {
+        *HAS_JUMPED.lock().unwrap() = false;
         self.recorder.end(method, clock, state.borrow());
     }
 }
