@@ -6,7 +6,8 @@ const DEEPEST: u64 = 64;
 const DEEPEST_WITH_CHANGES: u64 = 8;
 
 /// Counts the *plays* of a recording. A new one begins when the clock is back at step 0 and no rollback
-/// can have put it there, and when a system puts the clock back.
+/// can have put it there, and when a system puts the clock back. If that update then panics, nothing shows
+/// who did it, and it counts as the caller's doing.
 #[derive(Clone, Default)]
 pub(crate) struct Plays {
     current: u64,
