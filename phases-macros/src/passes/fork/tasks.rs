@@ -56,31 +56,33 @@ impl Waits {
         {
             written.entry(&captured(&access.place));
         }
-        let written_parts = |place: &Location| written.overlapping(place).count();
+        let capture = |access: &Access| {
+            let place = captured(&access.place);
+            let written_parts = written.overlapping(&place).count();
+            (place, written_parts, access.is_exclusive())
+        };
         let mut borrowers = PlaceMap::<Borrowers>::default();
         let mut direct: Vec<BitSet> = Vec::new();
         for (number, task) in tasks.iter().enumerate() {
             let mut conflicts = constrained_before(task, &tasks[..number], order);
-            for access in &task.accesses {
-                let place = captured(&access.place);
-                let parts = written_parts(&place);
-                for (_, others) in borrowers.overlapping(&place) {
+            let captures = Vec::from_iter(task.accesses.iter().map(capture));
+            for &(ref place, written_parts, is_exclusive) in &captures {
+                for (_, others) in borrowers.overlapping(place) {
                     // A closure that reads `a` and writes `a.x` takes all of `a` by `&mut`. So
                     // the reader of `a` cannot run beside one of `a.y`.
-                    let may_be_widened = others.written_parts != parts;
-                    conflicts.insert_all(if access.is_exclusive() || may_be_widened {
+                    let may_be_widened = others.written_parts != written_parts;
+                    conflicts.insert_all(if is_exclusive || may_be_widened {
                         &others.all
                     } else {
                         &others.exclusive
                     });
                 }
             }
-            for access in &task.accesses {
-                let place = captured(&access.place);
+            for (place, written_parts, is_exclusive) in captures {
                 let entry = borrowers.entry(&place);
-                entry.written_parts = written_parts(&place);
+                entry.written_parts = written_parts;
                 entry.all.insert(number);
-                if access.is_exclusive() {
+                if is_exclusive {
                     entry.exclusive.insert(number);
                 }
             }
